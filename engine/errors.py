@@ -1,0 +1,33 @@
+"""The one kind of refusal the engine makes."""
+
+Span = tuple[int, int]
+
+_LONGEST_QUOTE = 40
+
+
+class DiceError(ValueError):
+    """A refusal in a player's words.
+
+    `span` is the (start, end) of the offending characters, if there is such a place. In
+    `message` and `hint`, backticks enclose notation.
+    """
+
+    def __init__(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        super().__init__(message, span, hint)
+        self.message = message
+        self.span = span
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}" if self.hint else self.message
+
+
+class UnknownNameError(DiceError):
+    """A word stands where dice or a number should. It may be the name of a saved roll."""
+
+
+def quote(text: str) -> str:
+    """Set a user's text in backticks, short and unable to end them."""
+    text = " ".join(text.replace("`", "'").split())
+    shown = "".join(char if char.isprintable() else "\ufffd" for char in text[:_LONGEST_QUOTE])
+    return f"`{shown}…`" if len(text) > _LONGEST_QUOTE else f"`{shown or ' '}`"

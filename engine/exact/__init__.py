@@ -1,0 +1,1 @@
+"""Exact distributions, as polynomials with integer weights. See docs/architecture.md."""

@@ -1,0 +1,51 @@
+"""Prices each step from the size of its operands, before it is taken.
+
+The unit is roughly a microsecond. Prices are fixed, so an expression is exact, or is not, on
+every machine alike.
+"""
+
+_TIME = 4_000_000
+_LONGEST = 1_100_000
+_MOST_WORDS = 2_000_000
+_MOST_POINTS = 500_000
+
+
+class TooCostlyError(Exception):
+    """An exact answer would take too long, or too much memory."""
+
+
+class Budget:
+    def __init__(self, share: float = 1) -> None:
+        self.left = _TIME * share
+
+    def spend(self, time: float) -> None:
+        self.left -= time
+        if self.left < 0:
+            raise TooCostlyError
+
+    def products(self, length: float, bits: float, times: float = 1) -> None:
+        """Polynomial products whose result has this length and these coefficient sizes."""
+        self.spend(times * (2 + 0.35 * _words(length, bits)))
+
+    def sums(self, length: float, bits: float, times: float = 1) -> None:
+        """Polynomial sums, shifts and scalings."""
+        self.spend(times * (1 + 0.04 * _words(length, bits)))
+
+    def points(self, visits: float, results: float, bits: float) -> None:
+        """A Python loop over weights, which leaves this many in a dictionary."""
+        if results > _MOST_POINTS:
+            raise TooCostlyError
+        _words(results, bits)
+        self.spend(visits * (0.35 + bits / 1500 + (bits / 2500) ** 1.6))
+
+
+def fits_polynomial(length: float) -> bool:
+    return length <= _LONGEST
+
+
+def _words(length: float, bits: float) -> float:
+    # FLINT keeps a small coefficient in one word, and a large one behind a header.
+    words = length * (1 if bits < 62 else 4 + bits / 64)
+    if length > _LONGEST or words > _MOST_WORDS:
+        raise TooCostlyError
+    return words

@@ -1,0 +1,140 @@
+"""From a tree to its distribution."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from flint import fmpz_poly
+
+from engine import extent, intervals, tree
+from engine.exact import arithmetic, dice
+from engine.exact.budget import Budget
+from engine.exact.distribution import Distribution, constant, dense
+from engine.exact.pools import kept_worth
+from engine.exact.windows import pool_worth
+from engine.intervals import Value
+from engine.operators import NEGATE
+from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
+
+
+class Evaluator:
+    """Endless dice are followed until what is left has a chance below 10**-digits.
+
+    `doubtful` is set when a zero divisor could be hiding in what is left.
+    """
+
+    def __init__(self, digits: int, budget: Budget) -> None:
+        self.digits, self.budget = digits, budget
+        self.doubtful = False
+        self._terms: dict[int, tuple[Node, Distribution]] = {}
+
+    def distribution(self, node: Node) -> Distribution:
+        budget = self.budget
+        if isinstance(node, Dice | Pool | Group):
+            # The node is stored too, so that its id can't pass to another.
+            if id(node) not in self._terms:
+                self._terms[id(node)] = node, self._term(node)
+            return self._terms[id(node)][1]
+        if isinstance(node, Number):
+            return constant(node.value)
+        if isinstance(node, Chain):
+            total = self.distribution(node.first)
+            for operator, operand in node.steps:
+                right = self.divisor(operand) if operator.divides else self.distribution(operand)
+                total = arithmetic.combine(operator, total, right, budget)
+            return total
+        if isinstance(node, Check):
+            sides = self.distribution(node.left), self.distribution(node.right)
+            return arithmetic.compare(node.comparison, *sides, budget)
+        return self._call(node)
+
+    def divisor(self, node: Node) -> Distribution:
+        result = self.distribution(node)
+        if result.weight_at(0):
+            raise tree.zero_divisor(node.span, "can be")
+        self.doubtful |= bool(result.tail and result.tail[0] <= 0 <= result.tail[1])
+        return result
+
+    def settings(self, node: Dice) -> tuple[list[tuple[int, Dice]], int, bool]:
+        """Each way the number and sides can settle, with its weight; the total; and if cut."""
+        numbers, sides = self._number(node), self._sides(node)
+        self.budget.spend(20 * numbers.size * (sides.size if sides else 1))
+        choices: list[tuple[Value | None, int]] = list(sides.items()) if sides else [(None, 1)]
+        ways = [
+            (weight * side_weight, node.settled(number, side))
+            for number, weight in numbers.items()
+            for side, side_weight in choices
+        ]
+        is_cut = bool(numbers.tail or (sides and sides.tail))
+        return ways, numbers.total * (sides.total if sides else 1), is_cut
+
+    def _number(self, node: Dice) -> Distribution:
+        if isinstance(node.number, int):
+            return constant(node.number)
+        numbers = self.distribution(node.number)
+        tree.check_dice(numbers.bounds[0], None, node.span)
+        return numbers
+
+    def _sides(self, node: Dice) -> Distribution | None:
+        if node.sides is None:
+            return None
+        sides = self.distribution(node.sides)
+        tree.check_dice(0, sides.bounds[0], node.span)
+        return sides
+
+    def _call(self, node: Call) -> Distribution:
+        operand, function = self.distribution(node.operand), node.function
+        if function is NEGATE:
+            return arithmetic.scale(operand, -1, self.budget)
+        return arithmetic.transform(operand, function.apply, function.bounds, self.budget)
+
+    def _term(self, node: Dice | Pool | Group) -> Distribution:
+        if isinstance(node, Group):
+            kinds = [(1, self.distribution(member)) for member in node.members]
+            return pool_worth(kinds, node.keeps, node.tally, self.budget)
+        terms = node.terms if isinstance(node, Pool) else (node,)
+        if all(isinstance(term.number, int) and term.sides is None for term in terms):
+            return self._settled(node, terms)
+        if isinstance(node, Dice) and (result := self._rolled_sum(node)):
+            return result
+        settings = [self.settings(term) for term in terms]
+        self.budget.spend(40 * math.prod(len(ways) for ways, _, _ in settings))
+        total = math.prod(total for _, total, _ in settings)
+        result = arithmetic.mix(
+            self._mixed(node, [ways for ways, _, _ in settings]), total, self.budget
+        )
+        return result.with_tail(extent.bounds(node)) if any(cut for *_, cut in settings) else result
+
+    def _mixed(
+        self, node: Dice | Pool, settings: list[list[tuple[int, Dice]]]
+    ) -> Iterator[tuple[int, Distribution]]:
+        for choice in itertools.product(*settings):
+            terms = tuple(term for _, term in choice)
+            whole = terms[0] if isinstance(node, Dice) else node
+            yield math.prod(weight for weight, _ in choice), self._settled(whole, terms)
+
+    def _settled(self, node: Dice | Pool, terms: tuple[Dice, ...]) -> Distribution:
+        pool = [(term.number, term.die) for term in terms if isinstance(term.number, int)]
+        if node.keeps:
+            return kept_worth(pool, node.keeps, node.tally, self.digits, self.budget)
+        sums = [dice.summed(*term, node.tally, self.digits, self.budget) for term in pool]
+        return arithmetic.sum_of(sums, self.budget)
+
+    def _rolled_sum(self, node: Dice) -> Distribution | None:
+        """A rolled number of dice is one polynomial put into another."""
+        if node.sides is not None or node.keeps:
+            return None
+        numbers = self._number(node)
+        single = dice.summed(1, node.die, node.tally, self.digits, self.budget)
+        most = int(numbers.span[1])
+        if single.tail or single.span[0] < 0 or single.span[1] > 16 * single.size:
+            return None
+        length, bits = most * single.span[1] + 1, numbers.bits + most * math.log2(single.total)
+        self.budget.products(float(length), bits, 6)
+        weights = [0] * (most + 1)
+        for number, weight in numbers.items():
+            tree.check_dice(number, None, node.span)
+            weights[int(number)] = weight * single.total ** (most - int(number))
+        poly = fmpz_poly(weights)(single.poly(1).left_shift(int(single.span[0])))
+        result = dense(poly, 0, 1, numbers.total * single.total**most)
+        return result.with_tail(numbers.tail and intervals.multiply(numbers.tail, single.span))

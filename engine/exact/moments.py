@@ -1,0 +1,175 @@
+"""The mean and variance: in closed form where there is one, and otherwise within a proven bound."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from engine import extent, tree
+from engine.exact import dice
+from engine.exact.budget import TooCostlyError
+from engine.exact.distribution import Distribution
+from engine.exact.evaluator import Evaluator
+from engine.intervals import EVERYTHING, Value
+from engine.matches import face_bounds
+from engine.operators import ADD, MULTIPLY, MULTIPLY_DOWN, NEGATE, SUBTRACT
+from engine.rules import Die, Explosion, Tally
+from engine.tree import Call, Chain, Check, Dice, Group, Node, Number
+
+# Hölder's inequality is used with the 16th moment. This is that norm of an Exp(1) variable.
+_ORDER = 16
+_EXPONENTIAL_NORM = math.factorial(_ORDER) ** (1 / _ORDER)
+
+
+class Moments(NamedTuple):
+    mean: Value
+    variance: Value
+
+
+def known_moments(distribution: Distribution) -> Moments:
+    """Of the known weights, with any that are missing taken to lie at zero."""
+    first, second = distribution.power_sums()
+    total = distribution.total
+    return Moments(Fraction(first, total), Fraction(second * total - first * first, total * total))
+
+
+def closed_moments(node: Node, evaluator: Evaluator) -> Moments | None:
+    """Exact moments, without the whole distribution wherever sums and products allow."""
+    if isinstance(node, Number):
+        return Moments(node.value, 0)
+    if isinstance(node, Call) and node.function is NEGATE:
+        inner = closed_moments(node.operand, evaluator)
+        return inner and Moments(-inner.mean, inner.variance)
+    if isinstance(node, Chain) and all(op in (ADD, SUBTRACT, MULTIPLY) for op, _ in node.steps):
+        return _of_chain(node, evaluator)
+    if isinstance(node, Dice) and not node.keeps:
+        return _of_dice(node, evaluator)
+    result = evaluator.distribution(node)
+    return None if result.tail else known_moments(result)
+
+
+def moment_errors(distribution: Distribution, size: float, moments: Moments) -> tuple[float, float]:
+    """Bounds on how far `known_moments` has the mean and deviation wrong, given `norm`'s size."""
+    assert distribution.tail is not None
+    missing = max((distribution.total - distribution.known) / distribution.total, 1e-300)
+    reach = max(-distribution.tail[0], distribution.tail[1])
+    first, second = (size**power * missing ** (1 - power / _ORDER) for power in (1, 2))
+    if reach < 1e100:
+        first, second = min(first, missing * reach), min(second, missing * reach**2)
+    variance = second + first * (2 * math.fabs(moments.mean) + first)
+    return first, variance / math.sqrt(max(moments.variance, variance, 1e-300))
+
+
+def norm(node: Node) -> float:
+    """A bound on the 16th root of the 16th moment, by the triangle inequality and independence."""
+    low, high = extent.bounds(node)
+    if max(-low, high) < 1e100:
+        return float(max(-low, high))
+    if isinstance(node, Call):
+        return norm(node.operand) + 1
+    if isinstance(node, Chain):
+        size = norm(node.first)
+        for operator, operand in node.steps:
+            if operator in (MULTIPLY, MULTIPLY_DOWN):
+                size = size * norm(operand) + 1
+            elif operator.divides:  # This covers a remainder too, which is under its divisor.
+                size = size / _least_divisor(operand) + 1 + norm(operand)
+            else:
+                size += norm(operand)
+        return size
+    assert not isinstance(node, Number | Check)
+    if isinstance(node, Group):
+        return sum(max(norm(member), 2) for member in node.members)
+    return sum(map(_norm_of_dice, (node,) if isinstance(node, Dice) else node.terms))
+
+
+def _norm_of_dice(node: Dice) -> float:
+    die = node.die
+    largest = max(2, *map(abs, face_bounds(die.faces))) if node.sides is None else norm(node.sides)
+    largest += 1 + max((abs(end) for end in die.clamp if isinstance(end, int)), default=0)
+    length = 2.0 if die.explosion else 1.0
+    if die.explosion not in (None, Explosion.ONCE):
+        chance = _likeliest_explosion(node)
+        length = 1 + _EXPONENTIAL_NORM / -math.log(chance) if chance else 1
+    return float(
+        (node.number if isinstance(node.number, int) else norm(node.number)) * largest * length
+    )
+
+
+def _likeliest_explosion(node: Dice) -> float:
+    if node.sides is None:
+        exploding, total = node.die.explosion_chance()
+        return exploding / total
+    # Rolled sides: a die with more of them than any number in its conditions explodes less
+    # often the more it has, unless all those high faces explode.
+    die, (fewest, most) = node.die, extent.bounds(node.sides)
+    edges = [
+        edge for match in (die.reroll, die.reroll_once, die.explode_on) for edge in match.edges()
+    ]
+    if most > 1000 and not any(high == math.inf for _, high in die.explode_on.runs):
+        most = max([fewest, *edges]) + 2
+    if most > 1000 or fewest < 1:
+        raise TooCostlyError
+    chances = (die.with_sides(n).explosion_chance() for n in range(int(fewest), int(most) + 1))
+    return max(exploding / total for exploding, total in chances if exploding < total)
+
+
+def _least_divisor(node: Node) -> float:
+    low, high = extent.bounds(node)
+    if low > 0 or high < 0:
+        return float(max(low, -high))
+    if tree.is_whole(node):
+        return 1
+    raise TooCostlyError
+
+
+def _of_chain(node: Chain, evaluator: Evaluator) -> Moments | None:
+    first = closed_moments(node.first, evaluator)
+    if not first:
+        return None
+    mean, variance = first
+    for operator, operand in node.steps:
+        right = closed_moments(operand, evaluator)
+        if not right:
+            return None
+        if operator is MULTIPLY:
+            variance = variance * (right.variance + right.mean**2) + mean**2 * right.variance
+        else:
+            variance += right.variance
+        mean = operator.apply(mean, right.mean)
+    return Moments(mean, variance)
+
+
+def _of_dice(node: Dice, evaluator: Evaluator) -> Moments | None:
+    if node.sides is not None:
+        ways, total, is_cut = evaluator.settings(node)
+        parts = [(weight, _of_dice(term, evaluator)) for weight, term in ways]
+        known = [(weight, part) for weight, part in parts if part]
+        if is_cut or len(known) < len(parts):
+            return None
+        mean = Fraction(sum(weight * part.mean for weight, part in known), total)
+        square = Fraction(sum(w * (part.variance + part.mean**2) for w, part in known), total)
+        return Moments(mean, square - mean**2)
+    die = _of_die(node.die, node.tally, evaluator)
+    if not die:
+        return None
+    if isinstance(node.number, int):
+        return Moments(node.number * die.mean, node.number * die.variance)
+    number = closed_moments(node.number, evaluator)
+    return number and Moments(
+        number.mean * die.mean, number.mean * die.variance + number.variance * die.mean**2
+    )
+
+
+def _of_die(die: Die, tally: Tally | None, evaluator: Evaluator) -> Moments | None:
+    faces = die.faces
+    if isinstance(faces, range) and not tally and die == Die(faces, clamp=EVERYTHING):
+        return Moments(Fraction(faces[0] + faces[-1], 2), Fraction(len(faces) ** 2 - 1, 12))
+    parts = dice.chain_parts(die, tally, evaluator.budget)
+    if parts is None:
+        single = dice.summed(1, die, tally, evaluator.digits, evaluator.budget)
+        return None if single.tail else known_moments(single)
+    # A chain is one face, followed by a fresh chain if that face explodes.
+    (stop_1, stop_2), (more_1, more_2) = (part.power_sums() for part in parts)
+    stopping, first = parts.stops.known, stop_1 + more_1
+    spread = (stop_2 + more_2) * stopping + 2 * more_1 * first - first * first
+    return Moments(Fraction(first, stopping), Fraction(spread, stopping * stopping))

@@ -1,0 +1,134 @@
+"""Keeps within pools whose size depends on explosions: a mixture over what the pool holds."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine import extent, intervals
+from engine.exact import arithmetic, dice
+from engine.exact.budget import Budget
+from engine.exact.distribution import Distribution
+from engine.exact.explosions import enough_explosions, exploding_sum
+from engine.exact.keeps import keep_highest_compounding, keep_lowest_compounding
+from engine.exact.ranks import Kind
+from engine.exact.windows import pool_worth
+from engine.intervals import EVERYTHING, Interval
+from engine.rules import Die, Explosion, Keep, Tally, kept_ranks
+
+
+class _Makeups(NamedTuple):
+    """Each way a term's dice may turn out, with how many orders give it.
+
+    A chain has one die that stops; `stopped` and `exploded` bound the values of the two sorts.
+    `depth` is how many explosions are covered, if they are endless.
+    """
+
+    ways: list[tuple[int, list[Kind]]]
+    stopped: Interval
+    exploded: Interval | None = None
+    depth: int | None = None
+
+
+def kept_worth(
+    terms: Sequence[tuple[int, Die]],
+    keeps: Sequence[Keep],
+    tally: Tally | None,
+    digits: int,
+    budget: Budget,
+) -> Distribution:
+    terms = [term for term in terms if term[0]]
+    if len(terms) == 1 and not tally and (fast := _compounding(*terms[0], keeps, digits, budget)):
+        return fast
+    makeups = [_makeups(count, die, digits, budget) for count, die in terms]
+    if all(len(each.ways) == 1 and each.depth is None for each in makeups):
+        kinds = [kind for each in makeups for kind in each.ways[0][1]]
+        return pool_worth(kinds, keeps, tally, budget)
+    budget.spend(60 * len(terms) * math.prod(len(each.ways) for each in makeups))
+    parts = (
+        (
+            math.prod(orders for orders, _ in choice),
+            pool_worth([kind for _, kinds in choice for kind in kinds], keeps, tally, budget),
+        )
+        for choice in itertools.product(*(each.ways for each in makeups))
+    )
+    result = arithmetic.mix(parts, 1, budget)
+    if all(each.depth is None for each in makeups):
+        return result
+    tail = _tail(sum(count for count, _ in terms), makeups, keeps, tally)
+    return result.with_tail(intervals.hull(tail, result.tail or tail))
+
+
+def _compounding(
+    count: int, die: Die, keeps: Sequence[Keep], digits: int, budget: Budget
+) -> Distribution | None:
+    start, stop = kept_ranks(keeps, count)
+    if (start == 0) == (stop == count) or start == stop or die.clamp != EVERYTHING:
+        return None
+    if dice.explosion_of(die) is not Explosion.COMPOUND:
+        return None
+    stops, explodes = dice.split(die, budget)
+    if explodes.size > 1 or not 0 < stops.span[0] <= stops.span[1] < explodes.span[0]:
+        return None
+    method = keep_highest_compounding if start else keep_lowest_compounding
+    return method(stops, explodes, count, stop - start, digits, budget)
+
+
+def _makeups(count: int, die: Die, digits: int, budget: Budget) -> _Makeups:
+    kind = dice.explosion_of(die)
+    if kind in (None, Explosion.COMPOUND):
+        if kind:
+            single = exploding_sum(1, *dice.split(die, budget), digits + len(str(count)), budget)
+        else:
+            single = dice.faces(die, budget)
+        single = dice.finished(single, die, None, budget)
+        return _Makeups([(1, [(count, single)])], single.bounds)
+    stops, explodes = (dice.finished(part, die, None, budget) for part in dice.split(die, budget))
+    if kind is Explosion.ONCE:
+        extra = dice.finished(dice.faces(die, budget), die, None, budget)
+        budget.points(count * 10, count, count)
+        ways = [
+            (math.comb(count, first), [(count - first, stops), (first, explodes), (first, extra)])
+            for first in range(0 if stops.size else count, count + 1)
+        ]
+        return _Makeups(ways, extra.span, explodes.span)
+    depth = enough_explosions(count, explodes.known / explodes.total, digits, budget)
+    if kind is Explosion.SEPARATE:
+        budget.points(depth * 10, depth, count + depth)
+        ways = [
+            (math.comb(count + total - 1, total), [(count, stops), (total, explodes)])
+            for total in range(depth + 1)
+        ]
+        return _Makeups(ways, stops.span, explodes.span, depth)
+    budget.points(depth * min(count, depth) * 10, depth * min(count, depth), count + depth)
+    later_stops, later_explodes = dice.extra_parts(die, None, budget)
+    ways = [(1, [(count, stops)])]
+    for total in range(1, depth + 1):
+        for first in range(1, min(count, total) + 1):
+            kinds = [(count - first, stops), (first, later_stops)]
+            kinds += (first, explodes), (total - first, later_explodes)
+            ways.append((math.comb(count, first) * math.comb(total - 1, first - 1), kinds))
+    stopped = intervals.hull(stops.span, later_stops.span)
+    return _Makeups(ways, stopped, intervals.hull(explodes.span, later_explodes.span), depth)
+
+
+def _tail(
+    chains: int, makeups: list[_Makeups], keeps: Sequence[Keep], tally: Tally | None
+) -> Interval:
+    """Where the worth lies when some term explodes more often than was covered."""
+    fewest = chains + 1 + min(each.depth for each in makeups if each.depth is not None)
+    stopped = intervals.hull(*(each.stopped for each in makeups))
+    exploded = intervals.hull(*(each.exploded for each in makeups if each.exploded))
+    low, high = intervals.hull(stopped, exploded)
+    # However large the pool grows, exactly `chains` of its dice are ones that stopped.
+    start, stop = kept_ranks(keeps, fewest)
+    far_start, far_stop = kept_ranks(keeps, extent.VERY_MANY)
+    if start >= chains:
+        low = max(low, exploded[0])
+    if fewest - stop >= chains:
+        high = min(high, exploded[1])
+    if far_stop <= chains:
+        high = min(high, stopped[1])
+    if extent.VERY_MANY - far_start <= chains:
+        low = max(low, stopped[0])
+    return extent.pool_bounds((fewest, math.inf), (low, max(low, high)), keeps, tally)

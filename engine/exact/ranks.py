@@ -1,0 +1,154 @@
+"""Any window of ranks in any pool, face by face, carrying how many dice are left.
+
+The method is that of Liu, "Icepool: Efficient Computation of Dice Pool Probabilities" (2022).
+Dice whose remaining faces have come to be alike are counted together from there on.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+from flint import fmpz_poly
+
+from engine.exact.budget import Budget
+from engine.exact.distribution import Distribution, common_step, dense, sparse
+from engine.intervals import Value
+
+Kind = tuple[int, Distribution]
+
+_LONGEST_PACKED = 20_000
+
+
+class _Terms(dict[int, int]):
+    """A polynomial whose powers lie far apart, with the operators of a packed integer."""
+
+    def __lshift__(self, shift: int) -> "_Terms":
+        return _Terms({power + shift: weight for power, weight in self.items()})
+
+    def __mul__(self, factor: int) -> "_Terms":
+        return _Terms({power: weight * factor for power, weight in self.items()})
+
+    def __iadd__(self, other: "_Terms") -> "_Terms":
+        for power, weight in other.items():
+            self[power] = self.get(power, 0) + weight
+        return self
+
+
+def window_sum(
+    kinds: Sequence[Kind], start: int, stop: int, score: Callable[[Value], Value], budget: Budget
+) -> Distribution:
+    """The summed scores of ranks start to stop-1, from the lowest, of the known weights."""
+    size, kept = sum(count for count, _ in kinds), stop - start
+    budget.points(4 * len(kinds) * sum(die.size for _, die in kinds), 0, 0)
+    tables = [dict(die.items()) for _, die in kinds]
+    from_top = size - start <= stop
+    faces = sorted(set().union(*tables), reverse=from_top)
+    scores = list(map(score, faces))
+    low = min(scores)
+    step = reduce(common_step, [each - low for each in scores]) or 1
+    length = kept * ((max(scores) - low) // step) + 1
+    total = math.prod(die.total**count for count, die in kinds)
+    # A Python integer with a slot for each power beats a FLINT object at these sizes.
+    slot = total.bit_length() // 8 + 1
+    terms = math.comb(kept + len(faces) - 1, kept) if length > _LONGEST_PACKED else length
+    packed = length <= 8 * terms
+    budget.sums(length if packed else terms, 8 * slot)
+    walk = _Walk(
+        skip=size - stop if from_top else start,
+        kept=kept,
+        size=size,
+        zero=int if packed else _Terms,
+        price=0.7 + (length * slot / 700 if packed else terms / 6),
+        budget=budget,
+    )
+    shifts = [(each - low) // step * (8 * slot if packed else 1) for each in scores]
+    weights = [[table.get(face, 0) for face in faces] for table in tables]
+    result = walk.run(
+        [count for count, _ in kinds], weights, shifts, 1 if packed else _Terms({0: 1})
+    )
+    if not packed:
+        return sparse({low * kept + power * step: w for power, w in result.items()}, total)
+    raw = result.to_bytes(length * slot, "little")
+    slots = [int.from_bytes(raw[at : at + slot], "little") for at in range(0, len(raw), slot)]
+    return dense(fmpz_poly(slots), low * kept, step, total)
+
+
+class _Walk:
+    def __init__(
+        self, skip: int, kept: int, size: int, zero: Callable[[], Any], price: float, budget: Budget
+    ) -> None:
+        self.skip, self.end, self.size = skip, skip + kept, size
+        self.zero, self.price, self.budget = zero, price, budget
+        self.finished = zero()
+
+    def run(self, counts: list[int], weights: list[list[int]], shifts: list[int], one: Any) -> Any:
+        futures = _futures(weights)
+        left = [sum(row) for row in weights]
+        states = {tuple(counts): one}
+        for face, shift in enumerate(shifts):
+            states = self._merge_alike(states, [future[face] for future in futures])
+            for kind, row in enumerate(weights):
+                if row[face]:
+                    left[kind] -= row[face]
+                    states = self._place(states, kind, row[face], shift, left)
+        return self.finished
+
+    def _merge_alike(self, states: dict[Any, Any], futures: list[int]) -> dict[Any, Any]:
+        for kind, future in enumerate(futures):
+            first = futures.index(future)
+            if first != kind and any(state[kind] for state in states):
+                merged: defaultdict[tuple[int, ...], Any] = defaultdict(self.zero)
+                for state, value in states.items():
+                    counts = list(state)
+                    counts[first], counts[kind] = counts[first] + counts[kind], 0
+                    merged[tuple(counts)] += value
+                states = merged
+        return states
+
+    def _place(
+        self, states: dict[Any, Any], kind: int, weight: int, shift: int, left: list[int]
+    ) -> dict[Any, Any]:
+        """Let any number of one kind's remaining dice show this face."""
+        skip, end, rest = self.skip, self.end, left[kind]
+        if not any(state[kind] for state in states):
+            return states
+        choices = (min(state[kind], end - self.size + sum(state)) * bool(rest) for state in states)
+        self.budget.spend((sum(choices) + 3 * len(states)) * self.price)
+        after: defaultdict[tuple[int, ...], Any] = defaultdict(self.zero)
+        for state, value in states.items():
+            dice, placed = state[kind], self.size - sum(state)
+            needed, counted = end - placed, max(placed, skip)
+            head, foot = state[:kind], state[kind + 1 :]
+            unfinished = 0
+            shown = 0 if rest else dice
+            ways = weight**shown
+            while shown <= dice and shown < needed:
+                kept = placed + shown - counted
+                part = value * ways
+                after[(*head, dice - shown, *foot)] += part << shift * kept if kept > 0 else part
+                if dice >= needed:
+                    unfinished += ways * rest ** (dice - shown)
+                ways = ways * weight * (dice - shown) // (shown + 1)
+                shown += 1
+            if dice >= needed:
+                # The window is full, and the other dice may show anything still to come.
+                ways = (weight + rest) ** dice - unfinished
+                for other, count in enumerate(state):
+                    if count and other != kind:
+                        ways *= left[other] ** count
+                self.finished += value * ways << shift * (end - counted)
+        return after
+
+
+def _futures(weights: list[list[int]]) -> list[list[int]]:
+    """For each kind and face, a number that is equal where the weights from there on are."""
+    numbers: dict[tuple[int, int], int] = {}
+    futures = []
+    for row in weights:
+        future = [-1]
+        for weight in reversed(row):
+            future.append(numbers.setdefault((weight, future[-1]), len(numbers)))
+        futures.append(future[::-1])
+    return futures

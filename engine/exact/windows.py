@@ -1,0 +1,113 @@
+"""Keeps and counts within a pool of fixed size, by the quickest method that fits."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from engine import intervals
+from engine.exact import arithmetic, keeps, ranks
+from engine.exact.budget import Budget
+from engine.exact.distribution import Distribution, constant, sparse
+from engine.exact.ranks import Kind
+from engine.intervals import End, Interval, Value
+from engine.rules import Keep, Tally, kept_ranks
+
+
+def pool_worth(
+    kinds: Sequence[Kind], rules: Sequence[Keep], tally: Tally | None, budget: Budget
+) -> Distribution:
+    """A kind's weights may fall short of its total with no tail; so then do the result's."""
+    kinds = [(count, die) for count, die in kinds if count]
+    start, stop = kept_ranks(rules, sum(count for count, _ in kinds))
+    if tally:
+        kinds = [(count, _coarsened(die, tally, budget)) for count, die in kinds]
+    if not any(die.tail for _, die in kinds):
+        return _known_worth(kinds, start, stop, tally, budget)
+    known = [(count, die.with_tail(None)) for count, die in kinds]
+    result = _known_worth(known, start, stop, tally, budget)
+    return result.with_tail(_tail(kinds, start, stop, tally))
+
+
+def scored(die: Distribution, tally: Tally | None, budget: Budget) -> Distribution:
+    return arithmetic.transform(die, tally.score, tally.bounds, budget) if tally else die
+
+
+def _known_worth(
+    kinds: list[Kind], start: int, stop: int, tally: Tally | None, budget: Budget
+) -> Distribution:
+    if len(kinds) == 1:
+        return _one_kind(*kinds[0], start, stop, tally, budget)
+    kinds.sort(key=lambda kind: kind[1].span)
+    apart = all(a.span[1] <= b.span[0] for (_, a), (_, b) in pairwise(kinds))
+    if apart or stop - start in (0, sum(count for count, _ in kinds)):
+        parts = []
+        for count, die in kinds:
+            low, high = (min(max(rank, 0), count) for rank in (start, stop))
+            parts.append(_one_kind(count, die, low, high, tally, budget))
+            start, stop = start - count, stop - count
+        return arithmetic.sum_of(parts, budget)
+    return ranks.window_sum(kinds, start, stop, tally.score if tally else _itself, budget)
+
+
+def _one_kind(
+    count: int, die: Distribution, start: int, stop: int, tally: Tally | None, budget: Budget
+) -> Distribution:
+    kept = stop - start
+    if not kept or die.size == 1:
+        value = die.span[0]
+        worth = kept * (tally.score(value) if tally else value)
+        budget.points(1, 1, count * die.bits)
+        return sparse({worth: die.known**count}, die.total**count) if count else constant(0)
+    if kept == count:
+        return arithmetic.power(scored(die, tally, budget), count, budget)
+    if not tally and die.shape.length <= 64 * die.size:
+        if stop == count:
+            return keeps.keep_highest(die, count, kept, budget)
+        if start == 0:
+            return keeps.keep_lowest(die, count, kept, budget)
+    return ranks.window_sum([(count, die)], start, stop, tally.score if tally else _itself, budget)
+
+
+def _itself(value: Value) -> Value:
+    return value
+
+
+def _coarsened(die: Distribution, tally: Tally, budget: Budget) -> Distribution:
+    """One face for each stretch that scores alike, as their order among themselves is nothing."""
+    edges = tally.edges()
+    starts = [edges[0] - 1, *edges] if edges else [0]
+
+    def stretch(value: End) -> int:
+        return starts[bisect_right(edges, value)]
+
+    return arithmetic.transform(die, stretch, lambda a: (stretch(a[0]), stretch(a[1])), budget)
+
+
+def _tail(kinds: list[Kind], start: int, stop: int, tally: Tally | None) -> Interval:
+    """Where the worth lies when at least one die is in its tail."""
+    kept = stop - start
+    if tally or not kept:
+        values = intervals.hull(*(die.bounds for _, die in kinds))
+        return intervals.multiply((kept, kept), tally.bounds(values) if tally else values)
+    tails = []
+    for index, (count, die) in enumerate(kinds):
+        if die.tail:
+            pool = [(number, other.bounds) for number, other in kinds]
+            pool[index : index + 1] = [(count - 1, die.bounds), (1, die.tail)]
+            low = _window_of([(ends[0], number) for number, ends in pool], start, stop)
+            high = _window_of([(ends[1], number) for number, ends in pool], start, stop)
+            tails.append((low, high))
+    return intervals.hull(*tails)
+
+
+def _window_of(runs: list[tuple[End, int]], start: int, stop: int) -> End:
+    total: End = 0
+    for value, count in sorted(runs):
+        inside = min(stop, count) - max(start, 0)
+        if inside > 0:
+            if abs(value) == math.inf:
+                return value
+            total += value * inside
+        start, stop = start - count, stop - count
+    return total

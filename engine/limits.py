@@ -1,0 +1,17 @@
+"""What one command may ask for. docs/notation.md states these."""
+
+CHARACTERS = 1_000
+BRACKET_DEPTH = 40
+ROLLS = 50
+SIDES = 1_000_000
+DICE = 10_000
+MAGNITUDE = 10**18
+
+# Explosions add dice. A command is refused when it expects more than the first figure, and
+# stopped when bad luck takes it past the second.
+DICE_EXPECTED = 25_000
+DICE_THROWN = 50_000
+
+# Past this many rerolls in a command, a die goes straight to one of the faces it may keep.
+# The odds are the same, and `d1000000r<1000000` ends at once.
+REROLLS_THROWN = 5_000

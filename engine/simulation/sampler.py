@@ -1,0 +1,169 @@
+"""Rolls a tree for many runs at once."""
+
+import math
+import operator as python
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine import extent, limits, tree
+from engine.intervals import Value
+from engine.operators import DIVIDE, HIGHER, LOWER, MULTIPLY, MULTIPLY_DOWN, NEGATE, Operator
+from engine.rules import kept_ranks
+from engine.simulation.pools import Ints, is_counted_by_face, pool_worth, worth_of_rows
+from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
+
+_SAFE = 2**62
+_ON_ARRAYS: dict[Operator, Callable[[Any, Any], Any]] = {
+    HIGHER: np.maximum,
+    LOWER: np.minimum,
+    MULTIPLY_DOWN: python.mul,
+}
+
+
+class _Sample(NamedTuple):
+    """A value for each run. Fractions and huge numbers are held as indexes into `values`."""
+
+    codes: Ints
+    values: list[Value] | None = None
+
+
+def cost_per_run(node: Node) -> float:
+    """In microseconds, roughly."""
+    cost = 0.0
+    for part in tree.walk(node):
+        cost += 0.02 if tree.is_whole(part) or isinstance(part, Number) else 0.5
+        if isinstance(part, Dice):
+            counted = isinstance(part.number, int) and is_counted_by_face(part.number, part.die)
+            if counted and not part.keeps and part.sides is None:
+                cost += 0.1 * len(part.die.faces)
+            else:
+                throws = extent.check_limits(part).throws
+                cost += throws * (0.012 + 0.02 * bool(part.keeps) + 0.03 * bool(part.die.explosion))
+            cost += _settings(part) * (0.004 if not part.die.explosion else 0.05)
+        elif isinstance(part, Pool):
+            cost += 0.04 * extent.check_limits(part).throws
+            cost += 0.01 * min(math.prod(map(_settings, part.terms)), 30_000)
+    return float(cost)
+
+
+def _settings(node: Dice) -> float:
+    """About how many ways the number and sides can settle; each is a separate pass."""
+    ways = 1.0
+    for part in tree.children(node):
+        low, high = extent.check_limits(part).bounds
+        ways *= float(min(high - low + 1, 30_000))
+    return min(ways, 30_000)
+
+
+class Sampler:
+    def __init__(self, random: np.random.Generator) -> None:
+        self.random = random
+
+    def totals(self, node: Node, runs: int) -> Ints:
+        sample = self._sample(node, runs)
+        if sample.values is not None:
+            raise tree.too_large(node.span)
+        return sample.codes
+
+    def _sample(self, node: Node, runs: int) -> _Sample:
+        if isinstance(node, Number):
+            return _encoded([node.value], np.zeros(runs, np.int64))
+        if isinstance(node, Dice | Pool):
+            return _Sample(self._pool(node, runs))
+        if isinstance(node, Chain):
+            total = self._sample(node.first, runs)
+            for operator, operand in node.steps:
+                right = self._sample(operand, runs)
+                if operator.divides and 0 in (right.values or right.codes):
+                    raise tree.zero_divisor(operand.span, "can be")
+                total = _combine(operator, total, right)
+            return total
+        if isinstance(node, Call):
+            sample = self._sample(node.operand, runs)
+            if node.function is NEGATE and sample.values is None:
+                return _Sample(-sample.codes)
+            return _by_distinct(node.function.apply, [sample])
+        if isinstance(node, Check):
+            left, right = self._sample(node.left, runs), self._sample(node.right, runs)
+            test = node.comparison
+            if left.values or right.values:
+                return _by_distinct(lambda a, b: int(test.holds(a, b)), [left, right])
+            by_sign = np.array([test.equal, test.above, test.below], np.int64)
+            return _Sample(by_sign[np.sign(left.codes - right.codes)])
+        return self._group(node, runs)
+
+    def _group(self, node: Group, runs: int) -> _Sample:
+        members = [self._sample(member, runs) for member in node.members]
+        if not any(member.values for member in members):
+            rows = np.column_stack([member.codes for member in members])
+            return _Sample(worth_of_rows(rows, node.keeps, node.tally))
+        kept = slice(*kept_ranks(node.keeps, len(members)))
+        score = node.tally.score if node.tally else python.pos
+        return _by_distinct(lambda *totals: sum(map(score, sorted(totals)[kept])), members)
+
+    def _pool(self, node: Dice | Pool, runs: int) -> Ints:
+        terms = node.terms if isinstance(node, Pool) else (node,)
+        rolled = [self.totals(part, runs) for term in terms for part in tree.children(term)]
+        if not rolled:
+            return self._settled(node, terms, runs)
+        worth = np.empty(runs, np.int64)
+        for row, which in _grouped(rolled):
+            values = iter(row)
+            settled = [
+                term.settled(
+                    term.number if isinstance(term.number, int) else next(values),
+                    None if term.sides is None else next(values),
+                )
+                for term in terms
+            ]
+            whole = settled[0] if isinstance(node, Dice) else node
+            worth[which] = self._settled(whole, settled, len(which))
+        return worth
+
+    def _settled(self, node: Dice | Pool, terms: Sequence[Dice], runs: int) -> Ints:
+        pool = [(term.number, term.die) for term in terms if isinstance(term.number, int)]
+        if sum(n * (1 + die.expected_explosions()) for n, die in pool) > limits.DICE_THROWN:
+            raise tree.too_many_dice(node.span)
+        return pool_worth(pool, node.keeps, node.tally, runs, self.random)
+
+
+def distinct_rows(columns: Sequence[Ints]) -> tuple[list[tuple[int, ...]], Ints]:
+    """The distinct rows of some columns, and which of them each run has."""
+    index = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        values, codes = np.unique(column, return_inverse=True)
+        _, firsts, index = np.unique(index * len(values) + codes, True, True)
+    return list(zip(*(column[firsts].tolist() for column in columns), strict=True)), index
+
+
+def _grouped(columns: Sequence[Ints]) -> Iterator[tuple[tuple[int, ...], Ints]]:
+    rows, index = distinct_rows(columns)
+    groups = np.split(np.argsort(index, kind="stable"), np.cumsum(np.bincount(index))[:-1])
+    return zip(rows, groups, strict=True)
+
+
+def _combine(operator: Operator, a: _Sample, b: _Sample) -> _Sample:
+    if a.values is None and b.values is None and operator is not DIVIDE:
+        sizes = int(np.abs(a.codes).max()), int(np.abs(b.codes).max())
+        multiplies = operator in (MULTIPLY, MULTIPLY_DOWN)
+        if (sizes[0] * sizes[1] if multiplies else sum(sizes)) < _SAFE:
+            return _Sample(_ON_ARRAYS.get(operator, operator.apply)(a.codes, b.codes))
+    return _by_distinct(operator.apply, [a, b])
+
+
+def _by_distinct(apply: Callable[..., Value], samples: Sequence[_Sample]) -> _Sample:
+    """Apply exact arithmetic once for each distinct set of operands."""
+    rows, index = distinct_rows([sample.codes for sample in samples])
+    results = [
+        apply(*(s.values[code] if s.values else code for s, code in zip(samples, row, strict=True)))
+        for row in rows
+    ]
+    return _encoded(results, index)
+
+
+def _encoded(values: list[Value], codes: Ints) -> _Sample:
+    if all(value.denominator == 1 and -_SAFE < value < _SAFE for value in values):
+        return _Sample(np.array([int(value) for value in values], np.int64)[codes])
+    return _Sample(codes, values)

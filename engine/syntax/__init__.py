@@ -1,0 +1,1 @@
+"""From what a player types to trees."""

@@ -1,0 +1,187 @@
+"""Parses tokens with lark, and expands shorthand into the core tree as it goes."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+
+from engine import extent, operators, tree
+from engine.errors import DiceError, Span
+from engine.operators import ADD, FLOOR, NEGATE, Operator
+from engine.rules import Die
+from engine.syntax.modifiers import Stages
+from engine.syntax.scanner import span_of
+from engine.syntax.terms import Term
+from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
+
+
+def build(tokens: list[Token]) -> Node:
+    try:
+        node: Any = _parser().parse(tokens)
+    except UnexpectedToken as error:
+        # The scanner has checked all else that the grammar forbids.
+        raise DiceError(
+            "A test can only compare two things.",
+            span_of(error.token),
+            "Put brackets around one comparison, as in `(1d20 >= 10) + (1d20 >= 10)`.",
+        ) from None
+    return node  # type: ignore[no-any-return]
+
+
+@cache
+def _parser() -> Lark:
+    grammar = resources.files(__package__).joinpath("grammar.lark").read_text("utf-8")
+    return Lark(grammar, start="test", parser="lalr", lexer=_Scanned, transformer=_Builder())
+
+
+class _Scanned(Lexer):
+    def __init__(self, _configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+class _Builder(Transformer[Token, Node]):
+    def number(self, children: list[Any]) -> Node:
+        return Number(children[0].value, span_of(children[0]))
+
+    def signed(self, children: list[Any]) -> Node:
+        sign, operand = children
+        span = sign.start_pos, operand.span[1]
+        if sign.value is ADD:
+            return operand  # type: ignore[no-any-return]
+        if isinstance(operand, Number):
+            return Number(-operand.value, span)
+        if isinstance(operand, Call) and operand.function is NEGATE:
+            return operand.operand
+        return Call(NEGATE, operand, span)
+
+    def operation(self, children: list[Any]) -> Node:
+        left, token, right = children
+        return _then(left, token.value, right)
+
+    def check(self, children: list[Any]) -> Node:
+        left, token, right = children
+        return Check(left, token.value, right, (left.span[0], right.span[1]))
+
+    def dice(self, children: list[Any]) -> Node:
+        term = children[0].value
+        return _dice(term, term.number, None, term.start)
+
+    def rolled_number(self, children: list[Any]) -> Node:
+        number, token = children
+        return _dice(token.value, _constant(number), None, number.span[0])
+
+    def rolled_sides(self, children: list[Any]) -> Node:
+        token, sides, _ = children
+        return _dice(token.value, token.value.number, _constant(sides), token.value.start)
+
+    def rolled_both(self, children: list[Any]) -> Node:
+        number, token, sides, _ = children
+        return _dice(token.value, _constant(number), _constant(sides), number.span[0])
+
+    def brackets(self, children: list[Any]) -> Node:
+        opener, members, closer = children
+        term: Term = closer.value
+        span = term.start, max(term.end, closer.end_pos)
+        if not term.modifiers:
+            total = _fold(ADD, members)
+            return total if isinstance(total, Dice | Pool | Group) else total._replace(span=span)
+        stages = _stages(term, None)
+        if len(members) > 1:
+            totals = map(_whole, members) if stages.success else members
+            return Group(tuple(totals), stages.keeps, stages.tally(), span)
+        terms = _terms_of_pool(members[0], span)
+        if opener.value == "(":
+            raise DiceError(
+                "Round brackets hold one total, so there is nothing to keep or count among.",
+                span,
+                "Write `{4d6+3d8}kh4` for one pool of dice, or `(4d6, 3d8)kh1` for totals.",
+            )
+        return Pool(terms, stages.keeps, stages.tally(), span)
+
+    def call(self, children: list[Any]) -> Node:
+        token, arguments, closer = children
+        name, span = token.value, (token.start_pos, closer.end_pos)
+        if closer.value.modifiers:
+            problem, hint = "A modifier must follow dice.", "Move it inside the brackets."
+            raise DiceError(problem, closer.value.modifiers[0].span, hint)
+        if name in operators.FOLDS:
+            if len(arguments) < 2:
+                hint = f"Try `{name}(1d6, 1d8)`; for the best of several dice, `2d20kh1`."
+                raise DiceError(f"`{name}` needs at least two values.", span, hint)
+            return _fold(operators.FOLDS[name], arguments)._replace(span=span)
+        if len(arguments) > 1:
+            raise DiceError(f"`{name}` takes one value.", span, f"Try `{name}(3d6/2)`.")
+        return Call(operators.FUNCTIONS[name], arguments[0], span)
+
+    def members(self, children: list[Node]) -> list[Node]:
+        return children
+
+
+def _then(left: Node, operator: Operator, right: Node) -> Chain:
+    span = left.span[0], right.span[1]
+    if isinstance(left, Chain):
+        return Chain(left.first, (*left.steps, (operator, right)), span)
+    return Chain(left, ((operator, right),), span)
+
+
+def _fold(operator: Operator, nodes: list[Node]) -> Node:
+    total = nodes[0]
+    for node in nodes[1:]:
+        total = _then(total, operator, node)
+    return total
+
+
+def _dice(term: Term, number: int | Node, sides: int | Node | None, start: int) -> Dice:
+    span = start, term.end
+    if isinstance(sides, int):
+        tree.check_dice(0, sides, span)
+        term.faces, sides = range(1, sides + 1), None
+    if term.modifiers:
+        stages = _stages(term, number if isinstance(number, int) else None)
+        if stages.has_pool_size and stages.number:
+            number = stages.number
+        node = Dice(number, stages.die(), sides, stages.keeps, stages.tally(), span)
+        if sides is None:
+            node.die.check_it_stops(span)
+    else:
+        node = Dice(number, Die(term.faces or range(1, 2)), sides, (), None, span)
+    if isinstance(number, int):
+        tree.check_dice(number, None, span)
+    return node
+
+
+def _stages(term: Term, number: int | None) -> Stages:
+    stages = Stages(number, term.faces, term.is_group)
+    stages.read(term.modifiers)
+    return stages
+
+
+def _whole(node: Node) -> Node:
+    return node if tree.is_whole(node) else Call(FLOOR, node, node.span)
+
+
+def _constant(node: Node) -> int | Node:
+    """A number of dice or sides: whole, and worked out now if it has no dice in it."""
+    node = _whole(node)
+    (low, high), dice, _ = extent.check_limits(node)
+    return int(low) if low == high and not dice else node
+
+
+def _terms_of_pool(node: Node, span: Span) -> tuple[Dice, ...]:
+    steps = ((ADD, node.first), *node.steps) if isinstance(node, Chain) else ((ADD, node),)
+    terms = []
+    for operator, term in steps:
+        if operator is not ADD or not isinstance(term, Dice) or term.keeps or term.tally:
+            raise DiceError(
+                "A pool holds only added dice, and is kept or counted as a whole.",
+                span,
+                "Write `{4d6+3d8}kh4 + 2` for a pool, or `{4d6kh3, 3d8+2}kh1` for totals.",
+            )
+        terms.append(term)
+    return tuple(terms)
