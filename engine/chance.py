@@ -64,7 +64,9 @@ def _power(chance: Fraction, tries: int) -> tuple[Fraction, Fraction]:
     miss = 1 - chance
     if miss < _SMALLEST:
         return 1 - miss * tries, miss * tries * _FLOAT_ERROR
-    exponent = tries * (math.log1p(-miss) if miss < 0.5 else math.log(max(chance, _SMALLEST)))
+    exponent = tries * (
+        math.log1p(-miss) if miss < 0.5 else math.log(max(float(chance), _SMALLEST))
+    )
     if exponent < math.log(_SMALLEST * 2):
         return Fraction(_SMALLEST), Fraction(_SMALLEST)
     if exponent < -1:

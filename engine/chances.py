@@ -46,18 +46,21 @@ class Chances:
 
     def between(self, low: End, high: End) -> Chance:
         """The chance of a total from `low` to `high`; either may be infinite."""
-        low, high = (
-            e if e in EVERYTHING else f(e) for f, e in ((math.ceil, low), (math.floor, high))
-        )
-        chance = self.values.chance(low, high)
-        if self.runs:
-            least, most = self.bounds
-            if low > high or high < least or most < low or (low <= least and most <= high):
-                return chance
-            return Chance.sampled(chance.value, self.runs)
-        while chance.error and not chance.is_sharp and self._deepen():
-            chance = self.values.chance(low, high)
+        low = low if low in EVERYTHING else math.ceil(low)
+        high = high if high in EVERYTHING else math.floor(high)
+        chance = self.as_cut(low, high)
+        while chance.error and not (self.runs or chance.is_sharp) and self._deepen():
+            chance = self.as_cut(low, high)
         return chance
+
+    def as_cut(self, low: End, high: End) -> Chance:
+        """As `between` for whole numbers, without following endless dice any further."""
+        chance = self.values.chance(low, high)
+        if not self.runs:
+            return chance
+        least, most = self.bounds
+        is_certain = low > high or high < least or most < low or (low <= least and most <= high)
+        return chance if is_certain else Chance.sampled(chance.value, self.runs)
 
     @property
     def bounds(self) -> Interval:

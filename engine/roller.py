@@ -114,7 +114,8 @@ class Roller:
                 self._explode(die, dice)
         if die.faces == _D20:
             for thrown in dice:
-                thrown.marked = thrown.marked or (thrown.value in (1, 20) and not thrown.text)
+                if thrown.value in (1, 20) and not thrown.text:
+                    thrown.natural = int(thrown.value)
         if die.clamp != EVERYTHING:
             for thrown in dice:
                 value = die.clamped(int(thrown.value))
@@ -164,8 +165,9 @@ class Roller:
             total = sum(link.value for link in chain)
             text = "+".join(f"{link.value}{'!' * link.exploded}" for link in chain)
             rerolls = [face for link in chain for face in link.rerolls]
-            natural = die.faces == _D20 and chain[0].value in (1, 20)
-            chain = [Thrown(total, f"{text}={total}", marked=natural, rerolls=rerolls)]
+            first = int(chain[0].value)
+            natural = first if die.faces == _D20 and first in (1, 20) else 0
+            chain = [Thrown(total, f"{text}={total}", natural=natural, rerolls=rerolls)]
         elif die.explosion is Explosion.PENETRATING:
             for link in chain[1:]:
                 link.text = f"{link.value}{'!' * link.exploded}−1"

@@ -21,8 +21,6 @@ from engine.tree import Dice, Expression, Group, Node, Pool
 
 Floats = NDArray[np.float64]
 
-_MOST_MODES = 6
-
 
 class Row(NamedTuple):
     """One value's weights over the table's total. Where `exact` is False they are a hair low."""
@@ -70,10 +68,10 @@ class Table:
         high = bisect_right(self._at_most, self.total, key=lambda w: 2 * int(w))
         return simplest(Fraction(int(self.values[low]) + int(self.values[high]), 2))
 
-    def modes(self) -> tuple[list[int], int]:
+    def modes(self, most: int = 6) -> tuple[list[int], int]:
         """The first few of the likeliest values, and how many there are."""
         likeliest = self.values[self.weights >= self.weights.max() - self.missing]
-        return likeliest[:_MOST_MODES].tolist(), len(likeliest)
+        return likeliest[:most].tolist(), len(likeliest)
 
     def middle(self, outside: Fraction) -> tuple[int, int]:
         """The indexes left by cutting at most this chance from each end."""
@@ -126,6 +124,19 @@ def versus(a: Chances, b: Chances) -> tuple[Chance, Chance, Chance]:
         return Chance.sampled(share, runs) if runs else Chance(share + doubt, doubt)
 
     return chance(wins, possible[0]), chance(ties, possible[1]), chance(loses, possible[2])
+
+
+def outcomes_versus(a: Chances, b: Chances) -> tuple[Chance, Chance, Chance]:
+    """As `versus`, for two checks of one game, by which has the better outcome."""
+    runs = min((each.runs for each in (a, b) if each.runs), default=0)
+    shares = dict.fromkeys((1, 0, -1), Chance(Fraction(0)))
+    for i, ours in enumerate(a.outcomes.values()):
+        for j, theirs in enumerate(b.outcomes.values()):
+            value, error, _ = shares[sign := (i > j) - (i < j)]
+            error += ours.error * (theirs.value + theirs.error) + theirs.error * ours.value
+            shares[sign] = Chance(value + ours.value * theirs.value, error)
+    wins, ties, losses = (Chance.sampled(c.value, runs) if runs else c for c in shares.values())
+    return wins, ties, losses
 
 
 def expected_ranks(table: Table, repeats: int) -> list[float]:

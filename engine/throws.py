@@ -9,13 +9,16 @@ from engine.intervals import Value
 
 @dataclass(slots=True)
 class Thrown:
-    """One die. `text` replaces the value where players read the face another way."""
+    """One die. `text` replaces the value where players read the face another way.
+
+    `natural` is 20 or 1 where a d20 showed that face.
+    """
 
     value: Value
     text: str = ""
     struck: bool = False
     exploded: bool = False
-    marked: bool = False
+    natural: int = 0
     score: int = 0
     rerolls: Sequence[int] = ()
 

@@ -49,7 +49,9 @@ def scale(a: Distribution, factor: Value, budget: Budget) -> Distribution:
     if a.is_dense:
         budget.points(a.size * (factor < 0), 0, 0)
         poly = a.poly() if factor > 0 else fmpz_poly(coefficients(a.poly())[::-1])
-        result = dense(poly, a.span[factor < 0] * factor, a.shape.step * abs(factor), a.total)
+        result = dense(
+            poly, a.span[factor < 0] * factor, a.shape.step * max(factor, -factor), a.total
+        )
     else:
         budget.points(a.size * 3, a.size, a.bits)
         result = sparse({value * factor: weight for value, weight in a.items()}, a.total)

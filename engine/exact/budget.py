@@ -4,6 +4,8 @@ The unit is roughly a microsecond. Prices are fixed, so an expression is exact, 
 every machine alike.
 """
 
+from engine.intervals import End
+
 _TIME = 4_000_000
 _LONGEST = 1_100_000
 _MOST_WORDS = 2_000_000
@@ -31,11 +33,11 @@ class Budget:
         """Polynomial sums, shifts and scalings."""
         self.spend(times * (1 + 0.04 * _words(length, bits)))
 
-    def points(self, visits: float, results: float, bits: float) -> None:
+    def points(self, visits: float, results: End, bits: float) -> None:
         """A Python loop over weights, which leaves this many in a dictionary."""
         if results > _MOST_POINTS:
             raise TooCostlyError
-        _words(results, bits)
+        _words(float(results), bits)
         self.spend(visits * (0.35 + bits / 1500 + (bits / 2500) ** 1.6))
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
 from typing import Any, NamedTuple
 
 from flint import fmpz_poly
@@ -33,7 +32,9 @@ def common_step(a: Value, b: Value) -> Value:
 def lattice_of(values: Iterable[Value]) -> Lattice:
     """The coarsest lattice through some ascending values."""
     low, *rest = values
-    step = reduce(common_step, [value - low for value in rest], 0)
+    step: Value = 0
+    for value in rest:
+        step = common_step(step, value - low)
     return Lattice(low, step, (rest[-1] - low) // step + 1 if step else 1)
 
 
@@ -143,7 +144,7 @@ class Distribution:
 
     def chance(self, low: End, high: End) -> Chance:
         """The chance of a whole number from `low` to `high`; either may be infinite."""
-        if low > high:
+        if low > high or low == math.inf or high == -math.inf:
             return Chance(Fraction(0))
         weight = self.known if isinstance(high, float) else self.weight_below(high + 1)
         weight -= 0 if isinstance(low, float) else self.weight_below(low)

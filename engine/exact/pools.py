@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine import extent, intervals
@@ -12,7 +12,7 @@ from engine.exact.distribution import Distribution
 from engine.exact.explosions import enough_explosions, exploding_sum
 from engine.exact.keeps import keep_highest_compounding, keep_lowest_compounding
 from engine.exact.ranks import Kind
-from engine.exact.windows import pool_worth
+from engine.exact.windows import known_and_tail, pool_worth
 from engine.intervals import EVERYTHING, Interval
 from engine.rules import Die, Explosion, Keep, Tally, kept_ranks
 
@@ -45,18 +45,20 @@ def kept_worth(
         kinds = [kind for each in makeups for kind in each.ways[0][1]]
         return pool_worth(kinds, keeps, tally, budget)
     budget.spend(60 * len(terms) * math.prod(len(each.ways) for each in makeups))
-    parts = (
-        (
-            math.prod(orders for orders, _ in choice),
-            pool_worth([kind for _, kinds in choice for kind in kinds], keeps, tally, budget),
-        )
-        for choice in itertools.product(*(each.ways for each in makeups))
-    )
-    result = arithmetic.mix(parts, 1, budget)
-    if all(each.depth is None for each in makeups):
-        return result
-    tail = _tail(sum(count for count, _ in terms), makeups, keeps, tally)
-    return result.with_tail(intervals.hull(tail, result.tail or tail))
+    tails = []
+
+    def parts() -> Iterator[tuple[int, Distribution]]:
+        for choice in itertools.product(*(each.ways for each in makeups)):
+            kinds = [kind for _, kinds in choice for kind in kinds]
+            known, tail = known_and_tail(kinds, keeps, tally, budget)
+            if tail:
+                tails.append(tail)
+            yield math.prod(orders for orders, _ in choice), known
+
+    result = arithmetic.mix(parts(), 1, budget)
+    if any(each.depth is not None for each in makeups):
+        tails.append(_tail(sum(count for count, _ in terms), makeups, keeps, tally))
+    return result.with_tail(intervals.hull(*tails)) if tails else result
 
 
 def _compounding(

@@ -17,16 +17,22 @@ from engine.rules import Keep, Tally, kept_ranks
 def pool_worth(
     kinds: Sequence[Kind], rules: Sequence[Keep], tally: Tally | None, budget: Budget
 ) -> Distribution:
-    """A kind's weights may fall short of its total with no tail; so then do the result's."""
+    known, tail = known_and_tail(kinds, rules, tally, budget)
+    return known.with_tail(tail) if tail else known
+
+
+def known_and_tail(
+    kinds: Sequence[Kind], rules: Sequence[Keep], tally: Tally | None, budget: Budget
+) -> tuple[Distribution, Interval | None]:
+    """The two apart, for kinds that are only some faces of a die and so fall short of a total."""
     kinds = [(count, die) for count, die in kinds if count]
     start, stop = kept_ranks(rules, sum(count for count, _ in kinds))
     if tally:
         kinds = [(count, _coarsened(die, tally, budget)) for count, die in kinds]
     if not any(die.tail for _, die in kinds):
-        return _known_worth(kinds, start, stop, tally, budget)
+        return _known_worth(kinds, start, stop, tally, budget), None
     known = [(count, die.with_tail(None)) for count, die in kinds]
-    result = _known_worth(known, start, stop, tally, budget)
-    return result.with_tail(_tail(kinds, start, stop, tally))
+    return _known_worth(known, start, stop, tally, budget), _tail(kinds, start, stop, tally)
 
 
 def scored(die: Distribution, tally: Tally | None, budget: Budget) -> Distribution:

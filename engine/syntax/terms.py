@@ -27,6 +27,8 @@ ENDS = {
     **dict.fromkeys(("lowest", "low", "worst", "l"), "l"),
     "middle": "m",
 }
+_KEYWORDS = {"vs", "dc", "ac", "dv", "tn", "drop", "keep", "of", "ll", "with", "dmg"}
+_KEYWORDS |= {"advantage", "disadvantage"}
 _SPELLED = re.compile(
     r" *- *(?P<minus>lowest|low|l|highest|high|h)(?!\w)"
     r"| *(?P<verb>drop|keep) *(?:the +)?(?P<before>\d+)? *"
@@ -61,6 +63,12 @@ def whole_number(digits: str, span: Span) -> int:
 def is_run_of_modifiers(letters: str) -> bool:
     # The length keeps the pattern from backtracking for long.
     return len(letters) <= 12 and _RUN_OF_NAMES.fullmatch(letters) is not None
+
+
+def is_modifier_word(word: str) -> bool:
+    """Whether the word does something after dice, so that a saved roll may not be named so."""
+    letters = word.rstrip("0123456789")
+    return letters in _KEYWORDS or letters in SPELLINGS or letters in ENDS
 
 
 def skip_labels(text: str, position: int, end: int) -> int:

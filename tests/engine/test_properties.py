@@ -69,6 +69,7 @@ def test_the_roller_stays_within_the_odds_of_endless_dice(text):
 
 @searching(150)
 @given(expressions(endless=True))
+@example("{d2!o + d2!!}kl1")
 def test_simulation_bounds_and_moments_agree_with_the_odds(text):
     exact_odds(text)
     subject = parse(text)[0].subject

@@ -1,0 +1,1 @@
+"""Charts: what to draw (spec, layout) apart from how (canvas, drawing)."""

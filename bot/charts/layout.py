@@ -1,0 +1,143 @@
+"""Turns distributions into the slots of a histogram."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot import figures
+from bot.charts.spec import Mark, Series, View
+from engine.chances import Chances
+from engine.summary import Floats, Table
+
+MOST_SLOTS = 520
+_SHOWN_WHOLE = 45
+_NEGLIGIBLE = Fraction(1, 2_000)
+_MOST_LABELS = 21
+_AXIS_CHARACTERS = 50
+
+
+class Axis:
+    """The totals that a chart covers: evenly spaced bins, or a slot for each of a few far apart.
+
+    Ends that hardly ever come up are left off, unless they hold a value in `including` or the
+    table is short enough to show `whole`.
+    """
+
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        including: Sequence[int] = (),
+        most: int = MOST_SLOTS,
+        whole: bool = True,
+    ) -> None:
+        ends = [end for table in tables for end in _ends(table, whole)]
+        reach = max(ends) - min(ends)
+        near = [v for v in including if min(ends) - reach <= v <= max(ends) + reach]
+        self.low, self.high = min(ends + near), max(ends + near)
+        shown = (t.values[(t.values >= self.low) & (t.values <= self.high)] for t in tables)
+        values = np.unique(np.concatenate([*shown, [self.low, self.high]]))
+        self.step = int(np.gcd.reduce(np.diff(values))) or 1
+        length = (self.high - self.low) // self.step + 1
+        self.is_even = len(values) > _MOST_LABELS or length <= min(most, 8 * len(values) + 20)
+        self.width = 1 if length <= most or not self.is_even else _round_up(length / min(most, 120))
+        self.step *= self.width
+        self.starts: NDArray[np.int64] = values
+        if self.is_even:
+            if self.width > 1:
+                self.low -= self.low % self.step - self.low % (self.step // self.width)
+            self.starts = np.arange(self.low, self.high + 1, self.step)
+            self.high = int(self.starts[-1]) + self.step - self.step // self.width
+
+    def slots(self) -> list[str]:
+        extra = self.step - self.step // self.width
+        return [f"{s} to {s + extra}" if extra else str(s) for s in self.starts.tolist()]
+
+    def ticks(self, signed: bool = False) -> list[Mark]:
+        def label(value: int) -> str:
+            return (
+                f"{value:+}"
+                if signed and value
+                else f"{value:,}"
+                if abs(value) > 9999
+                else str(value)
+            )
+
+        room = max(_AXIS_CHARACTERS // (max(len(label(self.low)), len(label(self.high))) + 0.4), 2)
+        starts = self.starts.tolist()
+        if not self.is_even or (len(starts) <= min(room, _MOST_LABELS) and self.width == 1):
+            every = math.ceil(len(starts) / room)
+            return [Mark(slot, label(value)) for slot, value in enumerate(starts)][::every]
+        gap = _round_up((self.high - self.low) / min(room * 0.75, 12))
+        values = range(-(-self.low // gap) * gap, self.high + 1, gap)
+        return [Mark(self.position(value), label(value)) for value in values]
+
+    def position(self, value: float | Fraction) -> float:
+        if not self.is_even:
+            return float(np.interp(float(value), self.starts, range(len(self.starts))))
+        return float((value - self.low) / self.step - (self.width - 1) / (2 * self.width))
+
+    def covers(self, value: int) -> bool:
+        return self.low <= value <= self.high
+
+    def heights(self, table: Table, view: View, share: Floats | None = None) -> list[float]:
+        """The chance in each slot. `share` scales each of the table's values first."""
+        chances = table.chances() if share is None else table.chances() * share
+        edges = np.append(self.starts, self.high + 1)
+        # Bin 0 is what lies below the axis, and the last is what lies above it.
+        bins = np.bincount(np.searchsorted(edges, table.values, "right"), chances, len(edges) + 1)
+        if view is not View.EXACTLY:
+            bins = np.cumsum(bins) if view is View.AT_MOST else np.cumsum(bins[::-1])[::-1]
+        return [min(height, 1.0) for height in bins[1:-1].tolist()]
+
+    def series(self, name: str, chances: Chances, table: Table, view: View) -> Series:
+        heights = self.heights(table, view)
+        if len(heights) > 2 * _MOST_LABELS:
+            return Series(name, heights)
+        starts = self.starts.tolist()
+        extra = self.step - self.step // self.width
+        ranges = {
+            View.EXACTLY: ((start, start + extra) for start in starts),
+            View.AT_LEAST: ((start, math.inf) for start in starts),
+            View.AT_MOST: ((-math.inf, start + extra) for start in starts),
+        }[view]
+        labels = [figures.brief(chances.as_cut(*ends)).strip("≈%") for ends in ranges]
+        return Series(name, heights, labels)
+
+    def note(self, rolls: Sequence[Chances]) -> str:
+        """What is left off the ends, and how wide the bins are."""
+        cuts = []
+        for word, edge, ends in (
+            ("below", self.low, (-math.inf, self.low - 1)),
+            ("above", self.high, (self.high + 1, math.inf)),
+        ):
+            most = max((each.as_cut(*ends) for each in rolls), key=lambda c: c.value + c.error)
+            if most.value or most.error:
+                amount = figures.brief(most, 2)
+                cuts.append(f"{word} {edge:,} ({'up to ' * (len(rolls) > 1)}{amount})")
+        notes = [f"{self.step:,} totals to a bar"] if self.width > 1 else []
+        return " · ".join(notes + (["Not shown: " + ", ".join(cuts)] if cuts else []))
+
+
+def _ends(table: Table, whole: bool) -> tuple[int, int]:
+    low, high = 0, len(table) - 1
+    if len(table) > _SHOWN_WHOLE or not whole:
+        first, last = table.middle(_NEGLIGIBLE)
+        # Cutting a few values gains nothing, and loses the true end of the range.
+        worth_it = max((last - first) // 8, 3)
+        low, high = first if first > worth_it else low, last if high - last > worth_it else high
+    elif table.tail:
+        first, last = table.middle(_NEGLIGIBLE)
+        low, high = (
+            first if table.tail[0] == -math.inf else low,
+            last if table.tail[1] == math.inf else high,
+        )
+    return int(table.values[low]), int(table.values[high])
+
+
+def _round_up(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, 50 ... that is at least this."""
+    scale = 10 ** max(math.floor(math.log10(max(least, 1))), 0)
+    return int(next(scale * factor for factor in (1, 2, 5, 10) if scale * factor >= least))

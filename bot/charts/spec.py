@@ -1,0 +1,78 @@
+"""What a chart shows, as plain data."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+
+class View(Enum):
+    EXACTLY = "exactly"
+    AT_LEAST = "at least"
+    AT_MOST = "at most"
+
+
+class Series(NamedTuple):
+    """A chance for each slot. `labels` are those chances as written, where they are shown.
+
+    `passing` is the part of each that passes a test; `sampled` is what a simulation found.
+    """
+
+    name: str
+    heights: list[float]
+    labels: list[str] | None = None
+    passing: list[float] | None = None
+    sampled: list[float] | None = None
+
+
+class Mark(NamedTuple):
+    position: float
+    label: str
+
+
+@dataclass(slots=True)
+class Histogram:
+    """Positions count slots from 0. `slots` names each one, and `ticks` picks some for the axis."""
+
+    title: str
+    subtitle: str
+    axis: str
+    slots: list[str]
+    ticks: list[Mark]
+    series: list[Series]
+    note: str = ""
+    mean: Mark | None = None
+    deviation: float = 0
+    marks: list[Mark] = field(default_factory=list)
+    level: float | None = None
+
+
+@dataclass(slots=True)
+class Bars:
+    """Named rows, such as a game's outcomes from worst to best."""
+
+    title: str
+    subtitle: str
+    slots: list[str]
+    series: list[Series]
+    note: str = ""
+    marked: int | None = None
+
+
+Chart = Histogram | Bars
+
+_LONGEST_ALT = 1_024
+
+
+def alt_text(chart: Chart) -> str:
+    parts = [f"Chart of {chart.title}", chart.subtitle]
+    for name, heights, labels, _, _ in chart.series:
+        lead = f"{name}: " if len(chart.series) > 1 else ""
+        if labels and len(chart.series) * len(labels) <= 24:
+            pairs = zip(chart.slots, labels, strict=True)
+            parts.append(lead + ", ".join(f"{slot} {label.rstrip('%')}%" for slot, label in pairs))
+        else:
+            peak = chart.slots[heights.index(max(heights))]
+            parts.append(f"{lead}from {chart.slots[0]} to {chart.slots[-1]}, tallest at {peak}")
+    if isinstance(chart, Histogram):
+        parts += [mark.label for mark in chart.marks if mark.label]
+    return (". ".join(part for part in (*parts, chart.note) if part) + ".")[: _LONGEST_ALT // 2]

@@ -1,0 +1,45 @@
+"""/luck: how the dice have fallen, and whether they look fair."""
+
+from bot import questions
+from bot.command import Command, Context, Kind, Option
+from bot.commands.history import scope_of
+from bot.records import now
+from bot.reply import RefusalError, Reply
+from bot.text import Line, Mention, bold, prose
+
+_HOUR = 3_600_000
+_PERIODS = {
+    "tonight": ("the last 12 hours", 12 * _HOUR),
+    "month": ("the last 30 days", 720 * _HOUR),
+    "all time": ("all time", None),
+}
+
+
+async def run(
+    context: Context, member: int | None = None, table: bool = False, period: str = "tonight"
+) -> Reply:
+    if member and table:
+        raise RefusalError("I can show a member's luck or the table's, one at a time.")
+    whose = None if table else member or context.who.user
+    words, length = _PERIODS[period]
+    since = now() - length if length else 0
+    rolls = await context.storage.rolls.faces(scope_of(context, whose), since)
+    heading: Line = [Mention(whose) if whose else bold("This channel"), f", {words}"]
+    if not rolls:
+        return Reply([heading, prose("No dice to go by yet. `/roll` some!")])
+    question = questions.LuckQuestion(tuple(rolls), words)
+    reply = await context.computer.run(context.who.user, questions.luck, question)
+    reply.lines.insert(0, heading)
+    return reply
+
+
+COMMAND = Command(
+    "luck",
+    "How lucky the dice have been, and whether they look fair",
+    (
+        Option("member", "Whose luck; yours if left out", Kind.MEMBER),
+        Option("table", "Everyone's rolls in this channel", Kind.SWITCH),
+        Option("period", "How far back; tonight if left out", choices=tuple(_PERIODS)),
+    ),
+    run,
+)

@@ -1,0 +1,180 @@
+"""/roll, in public or in secret, and the buttons under a roll."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from bot import faces, macros, markdown, questions, roll_text, suggestions
+from bot.command import Click, Command, Context, Kind, Option, Who
+from bot.records import RollRecord, Secret, StorageError, now
+from bot.reply import Button, RefusalError, Reply, pointing_at
+from bot.text import Line, Markup, Mention, Moment, Small, bold, small
+from engine.games.game import GameCall
+from engine.rolls import Rolled, roll_items
+
+# A roll of more dice than this takes milliseconds, and counts toward its user's rate.
+_MANY_DICE = 500
+
+
+async def run(context: Context, dice: str, secret: bool = False, gm: int | None = None) -> Reply:
+    if secret and gm:
+        raise RefusalError(
+            "A roll can be secret to you or to a GM, not both.", "Leave out `secret` or `gm`."
+        )
+    context.private = secret
+    text, items = await macros.resolve(context, dice)
+    if sum(item.repeats * item.throws for item in items) > _MANY_DICE:
+        context.computer.ration(context.who.user)
+    with pointing_at(text):
+        rolls, drawn = roll_items(items, context.draw)
+    if context.terminal:
+        return Reply(roll_text.lines(rolls, room=None), data=roll_text.data(rolls))
+
+    lines = roll_text.lines(rolls)
+    odds = Button("Odds", "rank", f"{_results(rolls)}|{text}")
+    if secret or gm:
+        # Left out of /luck even once revealed: people reveal the rolls that they like.
+        record = _record(context.who, dice, rolls, ())
+        hidden = Secret(gm or context.who.user, markdown.render(lines), record)
+        return await (_for_gm(context, hidden) if gm else _in_secret(context, hidden, odds))
+    context.after = recorded(context, dice, rolls, drawn)
+    return Reply(lines, buttons=[Button("Roll again", "again", text), odds])
+
+
+def recorded(
+    context: Context, typed: str, rolls: Sequence[Rolled], drawn: Sequence[tuple[int, int]]
+) -> Callable[[], Awaitable[Reply | None]]:
+    """What puts a roll into history, once it has been shown."""
+    return lambda: _save(context, _record(context.who, typed, rolls, drawn))
+
+
+def _record(
+    who: Who, typed: str, rolls: Sequence[Rolled], drawn: Sequence[tuple[int, int]]
+) -> RollRecord:
+    entries = [roll_text.entry(rolled) for rolled in rolls]
+    return RollRecord(who.place, who.channel, who.user, now(), typed, entries, faces.encode(drawn))
+
+
+async def _save(context: Context, record: RollRecord) -> Reply | None:
+    recorder = context.storage.recorder
+    if await recorder.saved(record) or not recorder.should_warn(record.user):
+        return None
+    notice = (
+        "Your roll stands, but I could not save it to history or luck. The same goes for your "
+        "next rolls, until my database is back."
+    )
+    return Reply([[notice]])
+
+
+async def _in_secret(context: Context, secret: Secret, odds: Button) -> Reply:
+    lines: list[Line] = [Markup(secret.content)]
+    try:
+        token = await context.storage.secrets.keep(secret)
+    except StorageError:
+        lines.append(small("I could not save this roll, so it can't be revealed."))
+        return Reply(lines)
+    return Reply(lines, buttons=[Button("Reveal", "reveal", token), odds])
+
+
+async def _for_gm(context: Context, secret: Secret) -> Reply:
+    try:
+        token = await context.storage.secrets.keep(secret)
+    except StorageError:
+        raise RefusalError(
+            "I could not save the roll for your GM, so it does not count.", "Try again in a minute."
+        ) from None
+    line: Line = [
+        Mention(context.who.user),
+        " made a ",
+        bold("secret roll"),
+        " for ",
+        Mention(secret.viewer),
+        ".",
+    ]
+    return Reply([line], buttons=[Button("Open", "open", token)])
+
+
+def _results(rolls: Sequence[Rolled]) -> str:
+    """For each roll, the value to mark on its chart, and which outcome it had."""
+    results = []
+    for rolled in rolls:
+        subject = rolled.item.subject
+        if rolled.outcome and isinstance(subject, GameCall):
+            results.append(f"{rolled.total}/{subject.game.outcomes.index(rolled.outcome)}")
+        else:
+            results.append(str(rolled.margin.left if rolled.margin else rolled.total))
+    return ",".join(results)
+
+
+async def _again(context: Context, text: str) -> Reply:
+    reply = await run(context, text)
+    reply.lines.insert(0, Small([Mention(context.who.user), " rolled"]))
+    return reply
+
+
+async def _rank(context: Context, payload: str) -> Reply:
+    written, _, text = payload.partition("|")
+    pairs = (result.partition("/") for result in written.split(","))
+    results = tuple((int(value), int(outcome or -1)) for value, _, outcome in pairs)
+    question = questions.RankQuestion(text, results)
+    return await context.computer.run(context.who.user, questions.rank, question)
+
+
+async def _secret(context: Context, token: str) -> Secret:
+    secret = await context.storage.secrets.read(token, context.who.place)
+    if secret is None:
+        raise RefusalError("That secret roll has expired or was deleted.")
+    if secret.viewer != context.who.user:
+        raise RefusalError("That roll is not yours to open.")
+    return secret
+
+
+def _told(secret: Secret, *ending: str | Mention) -> list[Line]:
+    record = secret.record
+    heading = Small([Mention(record.user), " rolled in secret, ", Moment(record.at), *ending])
+    return [heading, Markup(secret.content)]
+
+
+async def _open(context: Context, token: str) -> Reply:
+    secret = await _secret(context, token)
+    button = Button("Reveal", "reveal", token, disabled=secret.revealed)
+    return Reply(_told(secret), buttons=[button])
+
+
+async def _reveal(context: Context, token: str) -> Reply:
+    secret = await _secret(context, token)
+    if secret.revealed:
+        raise RefusalError("That roll has already been revealed.")
+
+    async def record() -> Reply | None:
+        is_first = await context.storage.secrets.mark_revealed(token)
+        return await _save(context, secret.record) if is_first else None
+
+    context.after = record
+    if secret.viewer == secret.record.user:
+        return Reply(_told(secret))
+    return Reply(_told(secret, " · revealed by ", Mention(secret.viewer)))
+
+
+COMMAND = Command(
+    "roll",
+    "Roll dice, a game's check or a saved roll",
+    (
+        Option(
+            "dice",
+            "For example 1d20+5, 4d6kh3, 6x4d6kh3 or blades 2",
+            required=True,
+            suggest=suggestions.for_dice,
+        ),
+        Option(
+            "secret", "Show it to you alone, with a Reveal button", Kind.SWITCH, in_terminal=False
+        ),
+        Option("gm", "Only this member can open the result", Kind.MEMBER, in_terminal=False),
+    ),
+    run,
+    clicks={
+        "again": Click(_again),
+        "rank": Click(_rank, private=True),
+        "open": Click(_open, private=True),
+        "reveal": Click(_reveal),
+    },
+    in_terminal=True,
+)

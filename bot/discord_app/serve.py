@@ -1,0 +1,119 @@
+"""`oddsmith serve`: starts everything, and stops it in order."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import discord
+
+from bot import health, logs
+from bot.config import Config, SetupError
+from bot.discord_app.client import Client
+from bot.discord_app.dispatch import Dispatcher
+from bot.discord_app.responder import DELIVERY_ERRORS
+from bot.records import StorageError
+from bot.storage.store import Store
+from bot.workers.pool import Pool
+from engine.syntax.requests import parse
+
+# Together under the ten seconds that `docker stop` allows.
+_FINISHING_TIME, _LAST_WORDS_TIME = 6, 2
+_WARMING_TIME = 20
+_HOUR = 3_600
+_REJECTED = "Discord rejected the bot token. Reset it in the developer portal, under Bot."
+_FATAL_CLOSES = {
+    4004: _REJECTED,
+    4010: "Discord rejected the shard settings. Check shard_count and shard_ids.",
+    4011: "The bot is in too many servers for this many shards. Raise shard_count.",
+}
+
+log = logging.getLogger(__name__)
+
+
+class UnreachableError(Exception):
+    """Discord could not be reached, which a later start may cure."""
+
+
+def serve(config: Config) -> None:
+    password = urlsplit(config.database_url or "").password or ""
+    logs.set_up(
+        config.log_level, [secret for secret in (config.token, password) if len(secret) > 5]
+    )
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(_run(config))
+    except discord.LoginFailure:
+        raise SetupError(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        problem = f"Discord closed the gateway for good, with code {error.code}."
+        raise SetupError(_FATAL_CLOSES.get(error.code, problem)) from None
+    except discord.PrivilegedIntentsRequired:
+        raise SetupError(
+            "Discord refused the bot's intents, though it asks for no privileged one."
+        ) from None
+    except (*DELIVERY_ERRORS, discord.GatewayNotFound) as error:
+        raise UnreachableError(f"Could not reach Discord ({type(error).__name__}).") from None
+
+
+async def _run(config: Config) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has only Ctrl-C, which cancels this task.
+            asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    pool = Pool(
+        config.workers, config.worker_seconds, config.worker_memory_mb, config.requests_per_minute
+    )
+    store = Store(config.database_url, config.data_dir, config.history_days)
+    dispatcher = Dispatcher(store, pool)
+    async with Client(config, dispatcher) as client:
+        connection = asyncio.create_task(_connect(config, client, store, pool, dispatcher))
+        stop = asyncio.create_task(stopping.wait())
+        try:
+            await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
+            if connection.done():
+                connection.result()
+            log.info("Stopping, once the replies under way are finished.")
+        finally:
+            await dispatcher.finish(_FINISHING_TIME)
+            await pool.close()
+            await dispatcher.finish(_LAST_WORDS_TIME)
+            for task in (connection, stop):
+                task.cancel()
+            await client.close()
+            await store.close()
+            if client.user:
+                health.report(config, is_connected=False)
+
+
+async def _connect(
+    config: Config, client: Client, store: Store, pool: Pool, dispatcher: Dispatcher
+) -> None:
+    await client.login(config.token)
+    chores = [asyncio.create_task(_beat(client)), asyncio.create_task(_tidy(store, dispatcher))]
+    try:
+        parse("d6")  # Builds the parser now, and not in the first roll.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(pool.warm(), _WARMING_TIME)
+        await client.connect()
+    finally:
+        for chore in chores:
+            chore.cancel()
+
+
+async def _beat(client: Client) -> None:
+    while True:
+        client.report_health()
+        await asyncio.sleep(health.BEAT_SECONDS)
+
+
+async def _tidy(store: Store, dispatcher: Dispatcher) -> None:
+    """Its first pass is also what migrates the database at start-up."""
+    while True:
+        with suppress(StorageError):
+            if expired := await store.expire():
+                log.info("Deleted %d expired rows.", expired)
+        await asyncio.sleep(_HOUR)
+        log.info("In the last hour: %s.", dict(dispatcher.served) or "nothing")
+        dispatcher.served.clear()

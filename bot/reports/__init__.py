@@ -1,0 +1,1 @@
+"""The heavy half of commands, which runs in a worker or in the terminal."""

@@ -1,0 +1,107 @@
+"""The words of /odds for several rolls side by side."""
+
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from bot import figures
+from bot.reports import odds_text
+from bot.reports.study import Study
+from bot.text import Line, Piece, Small, bold, columns, shortened, small
+from engine import summary as facts
+from engine.chance import Chance
+
+LETTERS = "ABCDEF"
+
+_PAIRS_IN_SUMMARY = 3
+
+
+class Pair(NamedTuple):
+    first: int
+    second: int
+    beats: Chance
+    ties: Chance
+    loses: Chance
+
+
+def shares_outcomes(studies: list[Study]) -> bool:
+    names = list(studies[0].chances.outcomes)
+    return bool(names) and all(list(study.chances.outcomes) == names for study in studies)
+
+
+def goes_by_outcome(studies: list[Study]) -> bool:
+    """An attack is judged by its damage, and other games by their outcomes."""
+    return shares_outcomes(studies) and studies[0].value_name != "damage"
+
+
+def pairs(studies: list[Study]) -> list[Pair]:
+    by_outcome = goes_by_outcome(studies)
+    return [
+        Pair(i, j, *(facts.outcomes_versus if by_outcome else facts.versus)(a.chances, b.chances))
+        for (i, a), (j, b) in combinations(enumerate(studies), 2)
+    ]
+
+
+def summary(studies: list[Study]) -> list[Line]:
+    lines: list[Line] = []
+    for letter, study in zip(LETTERS, studies, strict=False):
+        line: list[Piece] = [bold(letter), f" {shortened(study.name, 50)}"]
+        if study.passing:
+            goal = "" if study.is_test else f" for {study.goal_words}"
+            line += ": ", *odds_text.chance_pieces(study.passing), goal
+        elif study.value_name == "damage":
+            line += ": ", bold(study.mean()), " damage per attack"
+        lines.append(line)
+    if shares_outcomes(studies):
+        lines.append(_outcome_table(studies))
+    if not goes_by_outcome(studies):
+        rows = [("", "mean", "dev.", "median", "range")]
+        rows += (_figures(letter, study) for letter, study in zip(LETTERS, studies, strict=False))
+        lines.append(columns(rows))
+    if len(studies) <= _PAIRS_IN_SUMMARY:
+        lines += _pair_lines(studies)
+    else:
+        lines.append(small("Details has the chance that each beats each other."))
+    if any(study.item.repeats > 1 for study in studies):
+        lines.append(small("These figures are for one roll of each; Details has the repeats."))
+    return lines + odds_text.estimate_note(studies)
+
+
+def details(studies: list[Study], alone: bool) -> list[Line]:
+    lines: list[Line] = []
+    for letter, study in zip(LETTERS, studies, strict=False):
+        lines.append(Small([bold(letter), f" {study.reading(420 // len(studies))}"]))
+        lines += odds_text.repeats(study)
+    return _pair_lines(studies) * (alone or len(studies) > _PAIRS_IN_SUMMARY) + lines
+
+
+def _figures(letter: str, study: Study) -> tuple[str, str, str, str, str]:
+    chances = study.chances
+    median = "≈" * bool(chances.runs) + figures.decimal(Fraction(study.table.median()))
+    extent = figures.span(chances.bounds).replace(" to ", "…").replace(" and up", "+")
+    return letter, study.mean(), study.sd(), median, extent.replace("any number", "any")
+
+
+def _outcome_table(studies: list[Study]) -> Line:
+    names = list(studies[0].chances.outcomes)
+    rows = [["", *LETTERS[: len(studies)]]]
+    for name in names:
+        short = name.replace("critical", "crit.") if len(name) > 12 else name
+        rows.append([short, *(figures.brief(study.chances.outcomes[name]) for study in studies)])
+    return columns(rows)
+
+
+def _pair_lines(studies: list[Study]) -> list[Line]:
+    lines: list[Line] = []
+    for first, second, *chances in pairs(studies):
+        beats, ties, loses = map(figures.percent, chances)
+        lines.append(
+            [
+                f"{LETTERS[first]} beats {LETTERS[second]} ",
+                bold(beats),
+                f" · ties {ties} · loses {loses}",
+            ]
+        )
+    if goes_by_outcome(studies):
+        lines.append(small("A roll beats another when its outcome is better."))
+    return lines

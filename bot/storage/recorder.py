@@ -1,0 +1,61 @@
+"""Writes rolls to history in batches, behind the replies."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from bot.records import RollRecord, StorageError
+
+_PAUSE = 0.25
+_MOST_WAITING = 3_000
+_MOST_WARNED = 10_000
+
+
+class Recorder:
+    def __init__(self, write: Callable[[Sequence[RollRecord]], Awaitable[None]]) -> None:
+        self._write = write
+        self._waiting: list[tuple[RollRecord, asyncio.Future[bool]]] = []
+        self._latest: asyncio.Future[bool] | None = None
+        self._writer: asyncio.Task[None] | None = None
+        self._hurry = asyncio.Event()
+        self._warned: set[int] = set()
+
+    async def saved(self, record: RollRecord) -> bool:
+        if len(self._waiting) >= _MOST_WAITING:
+            return False
+        outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._latest = outcome
+        self._waiting.append((record, outcome))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._drain())
+        return await asyncio.shield(outcome)
+
+    def should_warn(self, user: int) -> bool:
+        """True once for each user in an outage, so that a table is not nagged on every roll."""
+        is_new = user not in self._warned
+        if len(self._warned) < _MOST_WARNED:
+            self._warned.add(user)
+        return is_new
+
+    async def flush(self) -> None:
+        """Wait until every roll handed over so far has been written, or has failed."""
+        if self._latest and not self._latest.done():
+            self._hurry.set()
+            await asyncio.shield(self._latest)
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            self._hurry.clear()
+            try:
+                await self._write([record for record, _ in batch])
+                self._warned.clear()
+                is_saved = True
+            except StorageError:
+                is_saved = False
+            for _, outcome in batch:
+                outcome.set_result(is_saved)
+            # One commit for many rolls is what keeps a busy bot's cost for each roll low.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PAUSE):
+                    await self._hurry.wait()

@@ -1,0 +1,73 @@
+"""What a button can't carry itself, kept under a random token: secret rolls and long payloads."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.records import Secret, now
+from bot.storage.database import Database
+from bot.storage.rolls import columns_of, record_of
+from bot.storage.tables import button_payloads, secret_rolls
+
+# A reply waits for these writes, so a slow database is given up on early.
+_SECRET_DEADLINE = 2.0
+_PAYLOAD_DEADLINE = 0.7
+
+
+def _token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Secrets:
+    def __init__(self, database: Database, cutoff: Callable[[], int]) -> None:
+        self._database, self._cutoff = database, cutoff
+
+    async def keep(self, secret: Secret) -> str:
+        token = _token()
+        row = columns_of(secret.record) | {
+            "token": token,
+            "viewer_id": secret.viewer,
+            "content": secret.content,
+            "revealed": False,
+        }
+        await self._database.write(lambda c: c.execute(insert(secret_rolls), row), _SECRET_DEADLINE)
+        return token
+
+    async def read(self, token: str, place: int) -> Secret | None:
+        async def work(connection: AsyncConnection) -> Secret | None:
+            table = secret_rolls.c
+            wanted = table.token == token, table.place_id == place, table.at >= self._cutoff()
+            row = (await connection.execute(select(secret_rolls).where(*wanted))).first()
+            return Secret(row.viewer_id, row.content, record_of(row), row.revealed) if row else None
+
+        return await self._database.read(work)
+
+    async def mark_revealed(self, token: str) -> bool:
+        """True for the first call only."""
+        unrevealed = secret_rolls.c.token == token, ~secret_rolls.c.revealed
+        change = update(secret_rolls).where(*unrevealed).values(revealed=True)
+        return bool((await self._database.write(lambda c: c.execute(change))).rowcount)
+
+
+class Payloads:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def keep(self, user: int, payloads: Sequence[str]) -> dict[str, str]:
+        """Gives the token of each."""
+        tokens = {payload: _token() for payload in payloads}
+        rows = [
+            {"token": token, "user_id": user, "at": now(), "payload": payload}
+            for payload, token in tokens.items()
+        ]
+        await self._database.write(
+            lambda c: c.execute(insert(button_payloads), rows), _PAYLOAD_DEADLINE
+        )
+        return tokens
+
+    async def read(self, token: str) -> str | None:
+        query = select(button_payloads.c.payload).where(button_payloads.c.token == token)
+        payload: str | None = await self._database.read(lambda c: c.scalar(query))
+        return payload

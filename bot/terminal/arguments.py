@@ -1,0 +1,81 @@
+"""The command line, built from the same records as the slash commands."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot.command import Command, Kind, Option
+from bot.commands import COMMANDS
+
+MOST_RUNS = 10**9
+
+_NEGATIVE = re.compile(r"-[0-9(.]|-[dD][0-9%fF({]|-[LH]$|-low|-high")
+
+
+def _widened(command: Command) -> Command:
+    options = (o._replace(high=MOST_RUNS) if o.name == "simulate" else o for o in command.options)
+    return command._replace(options=tuple(option for option in options if option.in_terminal))
+
+
+TERMINAL_COMMANDS = {command.name: _widened(command) for command in COMMANDS if command.in_terminal}
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="oddsmith",
+        description="Rolls dice and knows their exact odds.",
+        epilog="Try: oddsmith odds '3d6! vs 10'",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    parsers = {}
+    for name, command in TERMINAL_COMMANDS.items():
+        parsers[name] = each = commands.add_parser(
+            name, help=command.description, description=command.description
+        )
+        first, *others = command.options
+        each.add_argument(first.name, nargs="*", help=first.description)
+        for option in others:
+            _add(each, option)
+        if name != "help":
+            each.add_argument("--json", action="store_true", help="Print the figures as JSON")
+        if name in ("odds", "statcheck"):
+            each.add_argument(
+                "--chart", type=Path, metavar="FILE", help="Write the chart, as .png or .svg"
+            )
+        if name in ("roll", "odds"):
+            each.add_argument("--seed", type=int, help="Repeat a roll or a simulation")
+        if name == "odds":
+            each.add_argument(
+                "--csv", type=Path, metavar="FILE", help="Write every total's chances"
+            )
+    for name, about in (
+        ("serve", "Run the Discord bot"),
+        ("health", "Exit 0 if the bot is connected"),
+    ):
+        each = commands.add_parser(name, help=about, description=about)
+        each.add_argument("--config", type=Path, metavar="FILE", help="config.toml unless given")
+    # The space keeps a roll such as -1d4+2 from being taken for a flag.
+    words = [f" {word}" if _NEGATIVE.match(word) else word for word in words or ["--help"]]
+    if words[0] in parsers:
+        return parsers[words[0]].parse_intermixed_args(
+            words[1:], argparse.Namespace(command=words[0])
+        )
+    return parser.parse_args(words)
+
+
+def _add(parser: argparse.ArgumentParser, option: Option) -> None:
+    flag, about = f"--{option.name}", option.description
+    if option.kind is Kind.SWITCH:
+        parser.add_argument(flag, action="store_true", help=about.removesuffix(", with a CSV file"))
+    elif option.kind is Kind.NUMBER:
+        parser.add_argument(flag, type=int, metavar="N", help=about)
+    elif option.choices:
+        shown = "{" + ",".join(choice.replace(" ", "-") for choice in option.choices) + "}"
+        parser.add_argument(flag, type=_spaced, choices=option.choices, metavar=shown, help=about)
+    else:
+        parser.add_argument(flag, help=about)
+
+
+def _spaced(choice: str) -> str:
+    return re.sub("[-_]", " ", choice.lower())

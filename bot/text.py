@@ -1,0 +1,106 @@
+"""Styled text that belongs to no front end. A plain `str` is always shown literally."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+
+class Style(Enum):
+    BOLD = "**"
+    STRUCK = "~~"
+    CODE = "`"
+
+
+class Styled(NamedTuple):
+    text: str
+    style: Style
+
+
+class Mention(NamedTuple):
+    user: int
+
+
+class Moment(NamedTuple):
+    """Shown in the reader's own time zone."""
+
+    milliseconds: int
+
+
+Piece = str | Styled | Mention | Moment
+
+
+class Small(NamedTuple):
+    """A line of lesser importance."""
+
+    pieces: Sequence[Piece]
+
+
+class Block(NamedTuple):
+    """Lines in a fixed-width font."""
+
+    rows: Sequence[str]
+
+
+class Markup(NamedTuple):
+    """Lines that were rendered for Discord earlier, and stored."""
+
+    content: str
+
+
+Line = list[Piece] | Small | Block | Markup
+
+
+def bold(text: object) -> Styled:
+    return Styled(str(text), Style.BOLD)
+
+
+def code(text: str) -> Styled:
+    return Styled(text, Style.CODE)
+
+
+def prose(sentence: str) -> list[Piece]:
+    """One of our own sentences, in which backticks enclose notation."""
+    parts = enumerate(sentence.split("`"))
+    return [code(part) if index % 2 else part for index, part in parts if part]
+
+
+def small(sentence: str) -> Small:
+    return Small(prose(sentence))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def listed(parts: Iterable[str], joiner: str = "and") -> str:
+    *others, last = parts
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def columns(rows: Sequence[Sequence[str]], text_columns: int = 1) -> Block:
+    """A table with its first columns set left and its figures set right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return Block(
+        [
+            " ".join(
+                cell.ljust(width) if index < text_columns else cell.rjust(width + bool(index))
+                for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+            ).rstrip()
+            for row in rows
+        ]
+    )
+
+
+def printable(text: str) -> str:
+    """Without control, direction and other unseen characters, and on one line."""
+    if text.isprintable():
+        return text
+    # A zero-width joiner holds some emoji and scripts together.
+    kept = (
+        " " if c.isspace() else c for c in text if c.isprintable() or c.isspace() or c == "\u200d"
+    )
+    return "".join(kept)

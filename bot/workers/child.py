@@ -1,0 +1,112 @@
+"""A worker's own loop: read a job from standard input, and write the answer to standard output."""
+
+import os
+import pickle
+import signal
+import struct
+import sys
+from contextlib import suppress
+from enum import Enum
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from bot import questions
+from bot.charts.spec import alt_text
+from bot.logs import described
+from bot.reply import File, RefusalError, Reply
+
+LENGTH = struct.Struct("!Q")
+
+_MEGABYTE = 2**20
+_MOST_GROWTH = 40 * _MEGABYTE
+
+
+class Ending(Enum):
+    ANSWERED = "answered"
+    REFUSED = "refused"
+    OUT_OF_MEMORY = "out of memory"
+    FAILED = "failed"
+
+
+class Outcome(NamedTuple):
+    """`value` is pickled apart, so that everyone who shares an answer gets a copy of their own."""
+
+    ending: Ending
+    value: bytes
+    retire: bool = False
+
+
+def serve(seconds: float, megabytes: int) -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # FLINT prints its last words to standard output.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    _warm_up()
+    _give_way(megabytes)
+    usual = _memory("VmRSS")
+    _send(answers, Outcome(Ending.ANSWERED, b""))
+    while header := sys.stdin.buffer.read(LENGTH.size):
+        job, question = pickle.loads(sys.stdin.buffer.read(*LENGTH.unpack(header)))
+        _alarm(int(seconds) + 10)
+        outcome = _attempt(job, question)
+        _alarm(0)
+        # Python seldom hands memory back, so a worker that has grown is replaced.
+        retire = outcome.ending is Ending.OUT_OF_MEMORY or _memory("VmRSS") > usual + _MOST_GROWTH
+        _send(answers, outcome._replace(retire=retire))
+
+
+def _attempt(job: Any, question: Any) -> Outcome:
+    try:
+        return Outcome(Ending.ANSWERED, pickle.dumps(_finished(job(question))))
+    except RefusalError as error:
+        return Outcome(Ending.REFUSED, pickle.dumps(error))
+    except MemoryError:
+        return Outcome(Ending.OUT_OF_MEMORY, b"")
+    except Exception as error:
+        return Outcome(Ending.FAILED, described(error).encode())
+
+
+def _finished(answer: Any) -> Any:
+    from bot.charts.drawing import draw
+
+    if isinstance(answer, Reply) and answer.chart:
+        answer.files.insert(0, File("chart.png", draw(answer.chart), alt_text(answer.chart)))
+        answer.chart = None
+    return answer
+
+
+def _warm_up() -> None:
+    _finished(questions.odds(questions.OddsQuestion("3d6! vs 10", simulate=10)))
+    questions.stats(questions.StatQuestion((10,) * 6, "3d6"))
+
+
+def _give_way(megabytes: int) -> None:
+    """Yield the processor to the bot, and cap what a job may allocate, where the system can."""
+    if sys.platform != "win32":
+        os.nice(19)
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        limit = _memory("VmSize") + megabytes * _MEGABYTE
+        with suppress(ValueError):  # The host has set a lower one.
+            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _alarm(seconds: int) -> None:
+    """Ends a stuck worker even if the bot was killed and can't."""
+    if sys.platform != "win32":
+        signal.alarm(seconds)
+
+
+def _memory(field: str) -> int:
+    if sys.platform != "linux":
+        return 0
+    return int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0]) * 1024
+
+
+def _send(stream: BinaryIO, outcome: Outcome) -> None:
+    message = pickle.dumps(outcome)
+    stream.write(LENGTH.pack(len(message)) + message)
+    stream.flush()
