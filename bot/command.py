@@ -51,6 +51,7 @@ class Context:
     `private` keeps the reply to its asker, and `replaces` puts it in place of the clicked
     message. A slow reply is deferred accordingly, so change them only before the first await.
     `after` runs once the reply has been seen; a Reply that it gives is sent privately.
+    `undo` runs if the reply could not be delivered.
     """
 
     computer: Computer
@@ -63,6 +64,7 @@ class Context:
     largest_file: int | None = None
     visible_channels: Callable[[], Collection[int]] = frozenset
     after: Callable[[], Awaitable[Reply | None]] | None = None
+    undo: Callable[[], Awaitable[object]] | None = None
 
     @property
     def storage(self) -> "Store":

@@ -86,7 +86,8 @@ def one_in(chance: Chance) -> str:
         return f"about 1 in {scientific(odds)}"
     if odds.denominator == 1 and chance.is_exact:
         return f"1 in {int(odds):,}"
-    return f"about 1 in {int(_significant(odds, 2 if chance.estimated or odds < 100 else 3)):,}"
+    digits = 2 if chance.estimated else 3 if odds > 10**6 else len(str(int(odds)))
+    return f"about 1 in {int(_significant(odds, digits)):,}"
 
 
 def in_full(chance: Chance, with_fraction: bool = True) -> str:

@@ -168,4 +168,5 @@ def _written(item: Item, comment: str, name: str) -> str:
         # After `3x `, a roll that starts with a plain number would be multiplied, not repeated.
         if split_repeats(plain(roll), 0, len(roll))[0] == 1:
             roll = f"{item.repeats}x ({item.written})"
-    return f"{roll} # {comment or item.comment or name}"
+    own = f"{name}: {item.comment}" if item.comment else name
+    return f"{roll} # {comment or own}"

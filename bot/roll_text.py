@@ -1,5 +1,6 @@
 """How a roll is shown: the result first, then every die."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,6 +39,12 @@ def entry(rolled: Rolled) -> Entry:
     pieces = _trace(rolled.trace, 30, 200)
     dice = "".join(map(_as_plain, pieces))
     return Entry(item.written, item.comment, rolled.total, _outcome(rolled), shortened(dice, 300))
+
+
+def restyled(dice: str) -> list[Piece]:
+    """An entry's dice, with the dropped ones struck through again."""
+    parts = enumerate(re.split(r"(?<=[( ])~([^~ ]+)~", dice))
+    return [Styled(part, Style.STRUCK) if index % 2 else part for index, part in parts]
 
 
 def data(rolls: Sequence[Rolled]) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class _Plot:
 
     def __init__(self, chart: Histogram, top: float, bottom: float) -> None:
         tallest = max(max([*each.heights, *(each.sampled or ())]) for each in chart.series)
-        self.ceiling = max(tallest, 1e-12) * 1.1
+        self.ceiling = max(tallest, 1e-12) * 1.14
         scale = 10 ** math.floor(math.log10(self.ceiling / 5))
         step = next(scale * n for n in (1, 2, 5, 10) if self.ceiling / (scale * n) <= 6)
         levels = [n * step for n in range(int(min(self.ceiling, 1.001) / step) + 1)]
@@ -74,22 +74,22 @@ class _Plot:
 def _histogram(chart: Histogram, kind: Format) -> Canvas:
     several = len(chart.series)
     as_lines = several > 1 and (several > 3 or several * len(chart.slots) > 100)
-    height = HEIGHT + 34 * max(_legend_rows(chart.series) - 1, 0)
+    note_wraps = text_width(chart.axis, 22) + text_width(chart.note, 20) > _RIGHT - 56
+    height = HEIGHT + 34 * max(_legend_rows(chart.series) - 1, 0) + 30 * note_wraps
     canvas, top = _card(chart, height, kind, as_lines)
-    plot = _Plot(chart, top + 36, height - 92)
+    plot = _Plot(chart, top + 36, height - 92 - 30 * note_wraps)
     if chart.mean:
         _spread(canvas, plot, chart.mean.position, chart.deviation)
     canvas.boxes([(plot.left, plot.y(at), _RIGHT, plot.y(at) + 1) for at, _ in plot.levels], _GRID)
     for level, label in plot.levels:
         canvas.text(plot.left - 10, plot.y(level) + 8, label, 24, _FAINT, align=1)
-    if chart.mean:
-        x = plot.x(chart.mean.position)
-        canvas.line([(x, plot.top - 4), (x, plot.bottom)], _FAINT, 2, dashed=True)
     for index, series in enumerate(chart.series):
         if as_lines:
             _curve(canvas, plot, series, index)
         else:
             _columns(canvas, plot, series, index, several)
+    if chart.mean:
+        _mean(canvas, plot, chart, chart.mean.position)
     if chart.level:
         y = plot.y(chart.level)
         canvas.line([(plot.left, y), (_RIGHT, y)], _COLOURS[1], 3, dashed=True)
@@ -99,8 +99,9 @@ def _histogram(chart: Histogram, kind: Format) -> Canvas:
     for x, (_, label) in zip(places, chart.ticks, strict=True):
         canvas.text(_inside(x, text_width(label, 25)), plot.bottom + 35, label, 25, _INK, align=0.5)
     _annotate(canvas, plot, chart)
-    used = canvas.text(_MARGIN, height - 18, chart.axis, 22, _FAINT, room=480)
-    canvas.text(_RIGHT, height - 18, chart.note, 20, _FAINT, align=1, room=_RIGHT - used - 56)
+    canvas.text(_MARGIN, plot.bottom + 74, chart.axis, 22, _FAINT)
+    x, align = (_MARGIN, 0) if note_wraps else (_RIGHT, 1)
+    canvas.text(x, height - 18, chart.note, 20, _FAINT, align, room=_RIGHT - _MARGIN)
     return canvas
 
 
@@ -108,9 +109,23 @@ def _spread(canvas: Canvas, plot: _Plot, mean: float, deviation: float) -> None:
     """A band for one deviation each way, and a rule at two."""
     box = plot.x(mean - deviation), plot.top, plot.x(mean + deviation), plot.bottom
     canvas.boxes([box], _BAND)
-    for x in (plot.x(mean - 2 * deviation), plot.x(mean + 2 * deviation)):
-        if plot.left < x < _RIGHT:
-            canvas.line([(x, plot.top), (x, plot.bottom)], _GRID, 2, dashed=True)
+    for side, label in ((-2, "−2 SD"), (2, "+2 SD")):
+        x = plot.x(mean + side * deviation)
+        if plot.left < x < _RIGHT and deviation * plot.slot > 24:
+            canvas.line([(x, plot.top + 20), (x, plot.bottom)], _GRID, 2, dashed=True)
+            canvas.text(_inside(x, 60), plot.top + 14, label, 18, _MUTED, align=0.5)
+
+
+def _mean(canvas: Canvas, plot: _Plot, chart: Histogram, position: float) -> None:
+    """A pointer at the top, and a rule that leaves room for a bar's label."""
+    x = plot.x(position)
+    slot = min(max(round(position), 0), len(chart.slots) - 1)
+    is_labelled = len(chart.slots) <= 30
+    start = (
+        plot.y(max(series.heights[slot] for series in chart.series)) if is_labelled else plot.top
+    )
+    canvas.line([(x, start), (x, plot.bottom)], _INK, 2, dashed=True)
+    canvas.markers([(x, plot.top - 2)], _INK, 8, 5)
 
 
 def _columns(canvas: Canvas, plot: _Plot, series: Series, index: int, several: int) -> None:
@@ -132,9 +147,9 @@ def _columns(canvas: Canvas, plot: _Plot, series: Series, index: int, several: i
         canvas.markers(dots, _COLOURS[1] if several == 1 else _INK, max(min(width / 4, 6), 2))
     if series.labels:
         widest = max(text_width(label, 24) for label in series.labels)
-        size = min(int(24 * (plot.slot if several == 1 else width) * 0.94 / widest), 26)
+        size = min(int(24 * (plot.slot if several == 1 else width) * 0.9 / widest), 26)
         tops = map(max, series.heights, series.sampled or series.heights)
-        for x, top, label in zip(lefts, tops, series.labels, strict=True) if size >= 14 else ():
+        for x, top, label in zip(lefts, tops, series.labels, strict=True) if size >= 16 else ():
             if label != "0":
                 canvas.text(x + width / 2, plot.y(top) - 9, label, size, _INK, align=0.5)
 
@@ -172,7 +187,7 @@ def _annotate(canvas: Canvas, plot: _Plot, chart: Histogram) -> None:
         width = text_width(chart.mean.label, 22)
         centre = _inside(plot.x(chart.mean.position), width)
         if all(abs(centre - other) > (width + size) / 2 + 12 for other, size in taken):
-            canvas.text(centre, plot.top - 12, chart.mean.label, 22, _FAINT, align=0.5)
+            canvas.text(centre, plot.top - 14, chart.mean.label, 22, _FAINT, align=0.5)
 
 
 def _inside(centre: float, width: float) -> float:

@@ -103,7 +103,9 @@ class Axis:
             View.AT_LEAST: ((start, math.inf) for start in starts),
             View.AT_MOST: ((-math.inf, start + extra) for start in starts),
         }[view]
-        labels = [figures.brief(chances.as_cut(*ends)).strip("≈%") for ends in ranges]
+        slots = [chances.as_cut(*ends) for ends in ranges]
+        are_whole = all(c.is_exact and (c.value * 100).denominator == 1 for c in slots)
+        labels = [figures.brief(chance, 0 if are_whole else 1).strip("≈%") for chance in slots]
         return Series(name, heights, labels)
 
     def note(self, rolls: Sequence[Chances]) -> str:
@@ -116,7 +118,8 @@ class Axis:
             most = max((each.as_cut(*ends) for each in rolls), key=lambda c: c.value + c.error)
             if most.value or most.error:
                 amount = figures.brief(most, 2)
-                cuts.append(f"{word} {edge:,} ({'up to ' * (len(rolls) > 1)}{amount})")
+                bound = "up to " if len(rolls) > 1 and "<" not in amount else ""
+                cuts.append(f"{word} {edge:,} ({bound}{amount})")
         notes = [f"{self.step:,} totals to a bar"] if self.width > 1 else []
         return " · ".join(notes + (["Not shown: " + ", ".join(cuts)] if cuts else []))
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from bot.text import printable, shortened
+
 
 class View(Enum):
     EXACTLY = "exactly"
@@ -60,19 +62,24 @@ class Bars:
 
 Chart = Histogram | Bars
 
-_LONGEST_ALT = 1_024
+_LONGEST_ALT = 512  # Discord allows 1,024, and may count an emoji as two.
 
 
 def alt_text(chart: Chart) -> str:
     parts = [f"Chart of {chart.title}", chart.subtitle]
+    if isinstance(chart, Histogram):
+        parts += [mark.label for mark in (*chart.marks, chart.mean) if mark] + [chart.axis]
     for name, heights, labels, _, _ in chart.series:
         lead = f"{name}: " if len(chart.series) > 1 else ""
         if labels and len(chart.series) * len(labels) <= 24:
             pairs = zip(chart.slots, labels, strict=True)
-            parts.append(lead + ", ".join(f"{slot} {label.rstrip('%')}%" for slot, label in pairs))
+            parts.append(lead + ", ".join(f"{slot}: {label.rstrip('%')}%" for slot, label in pairs))
         else:
+            drawn = [slot for slot, height in zip(chart.slots, heights, strict=True) if height]
+            first, last = (
+                (drawn or chart.slots)[0].split()[0],
+                (drawn or chart.slots)[-1].split()[-1],
+            )
             peak = chart.slots[heights.index(max(heights))]
-            parts.append(f"{lead}from {chart.slots[0]} to {chart.slots[-1]}, tallest at {peak}")
-    if isinstance(chart, Histogram):
-        parts += [mark.label for mark in chart.marks if mark.label]
-    return (". ".join(part for part in (*parts, chart.note) if part) + ".")[: _LONGEST_ALT // 2]
+            parts.append(f"{lead}Drawn from {first} to {last}, tallest at {peak}")
+    return shortened(printable(". ".join(filter(None, (*parts, chart.note))) + "."), _LONGEST_ALT)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from bot import roll_text
 from bot.command import Click, Command, Context, Kind, Option
 from bot.records import RollRecord, Scope, now
 from bot.reply import Button, File, Reply
@@ -57,7 +58,12 @@ def _summary(record: RollRecord) -> Line:
     comment = (
         f" — {shortened(first.comment, 24)}" if first.comment and len(record.entries) == 1 else ""
     )
-    return [bold(shortened(results, 36)), f" · {shortened(detail, 40)}{comment}"]
+    return [
+        bold(shortened(results, 36)),
+        " · ",
+        *roll_text.restyled(shortened(detail, 40)),
+        comment,
+    ]
 
 
 async def _turn(context: Context, payload: str) -> Reply:

@@ -141,14 +141,12 @@ async def _open(context: Context, token: str) -> Reply:
 
 async def _reveal(context: Context, token: str) -> Reply:
     secret = await _secret(context, token)
-    if secret.revealed:
+    secrets = context.storage.secrets
+    # Claimed before it is posted, so that a double tap posts it once.
+    if not await secrets.set_revealed(token, True):
         raise RefusalError("That roll has already been revealed.")
-
-    async def record() -> Reply | None:
-        is_first = await context.storage.secrets.mark_revealed(token)
-        return await _save(context, secret.record) if is_first else None
-
-    context.after = record
+    context.after = lambda: _save(context, secret.record)
+    context.undo = lambda: secrets.set_revealed(token, False)
     if secret.viewer == secret.record.user:
         return Reply(_told(secret))
     return Reply(_told(secret, " · revealed by ", Mention(secret.viewer)))

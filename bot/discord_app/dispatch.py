@@ -121,6 +121,8 @@ class Dispatcher:
             and (notice := await self._outcome(name, context.after))
         ):
             await responder.whisper(notice)
+        elif not is_seen and context.undo:
+            await self._outcome(name, context.undo)
 
     async def _outcome(self, name: str, run: Callable[[], Awaitable[Any]]) -> Any:
         """What `run` gives, or else a reply that explains why not."""

@@ -71,7 +71,7 @@ def details(studies: list[Study], alone: bool) -> list[Line]:
     lines: list[Line] = []
     for letter, study in zip(LETTERS, studies, strict=False):
         lines.append(Small([bold(letter), f" {study.reading(420 // len(studies))}"]))
-        lines += odds_text.repeats(study)
+        lines += odds_text.at_least_once(study) + odds_text.expected_ranks(study, 6)
     return _pair_lines(studies) * (alone or len(studies) > _PAIRS_IN_SUMMARY) + lines
 
 

@@ -11,9 +11,9 @@ from bot.reports.study import Study
 from engine.summary import Table
 
 _AXES = {
-    View.EXACTLY: "% chance of each",
-    View.AT_LEAST: "% chance of at least each",
-    View.AT_MOST: "% chance of at most each",
+    View.EXACTLY: "% chance of each {}",
+    View.AT_LEAST: "% chance of this {} or more",
+    View.AT_MOST: "% chance of this {} or less",
 }
 
 
@@ -70,7 +70,7 @@ def _histogram(
         series.append(one)
     kinds = {study.value_name for study in studies}
     what = kinds.pop() if len(kinds) == 1 else "total"
-    what = f"number of {what}" if what.endswith("s") else what
+    what = f"number of {what}" if what.endswith("s") else what.replace("damage", "damage total")
     notes = (
         _estimated(studies),
         "Dots: simulated" * any(overlays),
@@ -79,7 +79,7 @@ def _histogram(
     result = Histogram(
         _title(studies),
         _subtitle(studies),
-        f"{_AXES[view]} {what}",
+        _AXES[view].format(what),
         axis.slots(),
         axis.ticks(),
         series,

@@ -16,7 +16,7 @@ _MOST_RANKS = 12
 
 def summary(study: Study) -> list[Line]:
     chances = study.chances
-    lines = _heading(study)
+    lines = _heading(study) + at_least_once(study)
     if chances.outcomes:
         lines += _named(chances.outcomes)
         if study.value_name == "damage":
@@ -30,7 +30,7 @@ def summary(study: Study) -> list[Line]:
     if chances.asides:
         asides = (f"{name} {figures.percent(c)}" for name, c in chances.asides.items())
         lines.append(["Also: " + " · ".join(asides)])
-    lines += _pool_facts(study) + repeats(study)
+    lines += _pool_facts(study) + expected_ranks(study, _MOST_RANKS)
     return lines + estimate_note([study])
 
 
@@ -51,7 +51,7 @@ def details(study: Study, alone: bool) -> list[Line]:
         words = f"Within {count} deviation{'s' * (count > 1)}{values}: "
         lines.append([words, bold(figures.percent(chance))])
     if study.item.repeats > _MOST_RANKS and alone:
-        lines.append(_ranks(study, study.item.repeats))
+        lines += expected_ranks(study, study.item.repeats)
     return lines + (estimate_note([study]) if alone else [])
 
 
@@ -73,7 +73,7 @@ def estimate_note(studies: list[Study]) -> list[Line]:
     ]
 
 
-def repeats(study: Study) -> list[Line]:
+def at_least_once(study: Study) -> list[Line]:
     count = study.item.repeats
     if count == 1:
         return []
@@ -86,10 +86,12 @@ def repeats(study: Study) -> list[Line]:
         lines.append(
             [f"At least one {name} in {count}: ", *chance_pieces(best.at_least_once(count))]
         )
-    return [*lines, _ranks(study, _MOST_RANKS)]
+    return lines
 
 
-def _ranks(study: Study, most: int) -> Line:
+def expected_ranks(study: Study, most: int) -> list[Line]:
+    if study.item.repeats == 1:
+        return []
     means = facts.expected_ranks(study.table, study.item.repeats)
     if study.chances.runs:
         shown = ["≈" + figures.significant(Fraction(mean), 3) for mean in means]
@@ -97,7 +99,7 @@ def _ranks(study: Study, most: int) -> Line:
         shown = [figures.decimal(round(mean, 9)) for mean in means]
     if len(shown) > most:
         shown[most // 2 : -(most // 2)] = ["…"]
-    return ["Expected, highest to lowest: " + " · ".join(shown)]
+    return [["Expected, highest to lowest: " + " · ".join(shown)]]
 
 
 def _heading(study: Study) -> list[Line]:

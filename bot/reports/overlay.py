@@ -57,7 +57,8 @@ def lines(overlays: list[Overlay | None]) -> list[Line]:
             shown.append(
                 [
                     f"{letter}: " * (len(overlays) > 1),
-                    f"Simulated {sample.values.total:,} rolls: largest gap {points[0]} points, ",
+                    f"Simulated {sample.values.total:,} rolls: ",
+                    f"the largest gap in an at-most chance is {points[0]} points, ",
                     bold("within" if gap <= allowed else "beyond"),
                     f" the {points[1]} that chance allows 99 times in 100.",
                 ]

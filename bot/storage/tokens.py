@@ -44,10 +44,10 @@ class Secrets:
 
         return await self._database.read(work)
 
-    async def mark_revealed(self, token: str) -> bool:
-        """True for the first call only."""
-        unrevealed = secret_rolls.c.token == token, ~secret_rolls.c.revealed
-        change = update(secret_rolls).where(*unrevealed).values(revealed=True)
+    async def set_revealed(self, token: str, revealed: bool) -> bool:
+        """Says whether that changed anything."""
+        differing = secret_rolls.c.token == token, secret_rolls.c.revealed != revealed
+        change = update(secret_rolls).where(*differing).values(revealed=revealed)
         return bool((await self._database.write(lambda c: c.execute(change))).rowcount)
 
 

@@ -1,0 +1,19 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.postgres import Postgres, programs  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not programs():
+        pytest.skip("ODDSMITH_POSTGRES_BIN is not set")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """None is the default: SQLite in the data folder."""
+    return None if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()

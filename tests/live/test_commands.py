@@ -1,0 +1,170 @@
+"""/roll, /odds, /statcheck and /help, through the real client."""
+
+import io
+import re
+
+import pytest
+from PIL import Image
+
+from bot.reference import TOPICS, TOUR
+from engine.games import GAMES
+from tests.standin.seat import Seat
+
+LONG = "+".join(["2d6[a rather long label]"] * 39) + " # " + "é" * 20
+
+
+def total(message):
+    return int(re.search(r"\*\*(-?\d+)\*\*", message.content)[1])
+
+
+def chart(message):
+    assert message.alts[0].startswith("Chart of")
+    return Image.open(io.BytesIO(message.files["chart.png"]))
+
+
+async def test_start_up(shared_bot):
+    discord = shared_bot.discord
+    assert discord.identifies[0]["intents"] == 1
+    assert "client_id=1000&scope=bot+applications.commands&permissions=52224" in shared_bot.log
+    for command in discord.commands:
+        assert (command["integration_types"], command["contexts"]) == ([0, 1], [0, 1, 2])
+
+
+@pytest.mark.parametrize("in_dm", [False, True])
+async def test_roll(ann, in_dm):
+    seat = Seat(ann.discord, server=None) if in_dm else ann
+    message = await seat.use("roll", dice="4d6kh3")
+    dice = re.search(r"\((.*)\)", message.content)[1].split(", ")
+    (dropped,) = (int(die.strip("~")) for die in dice if "~~" in die)
+    kept = [int(die) for die in dice if "~~" not in die]
+    assert (total(message), len(kept), message.private) == (sum(kept), 3, False)
+    assert dropped <= min(kept)
+
+
+@pytest.mark.parametrize("command", ["roll", "odds"])
+@pytest.mark.parametrize(
+    "dice", ["4d6kj3", "```@everyone", "d6\0", "9" * 1000, "1/(d1-1)"], ids=lambda t: t[:6]
+)
+async def test_bad_input_gets_a_private_pointer(ann, command, dice):
+    message = await ann.use(command, dice=dice)
+    assert message.private
+    assert message.content.count("```") == 2
+    assert "^" in message.content
+    assert "@everyone" not in message.content
+
+
+async def test_odds_and_its_buttons(ann):
+    message = await ann.use("odds", dice="3d6!", target=10)
+    assert message.content.startswith("**66.44%** (287/432)")
+    assert "Mean **12.6**" in message.content
+    before = chart(message).tobytes()
+    copy = await ann.friend().click(message, "At least")
+    assert copy.private
+    assert chart(message).tobytes() == before
+    assert await ann.click(message, "At least") is message
+    assert chart(message).tobytes() == chart(copy).tobytes() != before
+    assert "(7 to 18): **76.77%**" in (await ann.click(message, "Details")).content
+    table = await ann.click(message, "Table")
+    assert "66.44%" in table.content
+    assert b"287/432" in table.files["odds.csv"]
+
+
+async def test_statcheck(ann):
+    message = await ann.use("statcheck", scores="15 17 16 15 17 15")
+    for part in ("**+15**", "**0.2684%**", "about 1 in 373", "0.0066%"):
+        assert part in message.content
+    assert "this array +15" in message.alts[0]
+    assert chart(message).width == 1000
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"dice": LONG, "table": True},
+        {
+            "dice": "; ".join(f"8x d{n}! vs 3 # " + "*_" * 60 for n in range(4, 10)),
+            "simulate": 1000,
+        },
+        {"dice": "; ".join(["daggerheart +1 dc 13"] * 6), "table": True},
+        {"dice": "50x 100d100", "table": True, "view": "at most"},
+        {"dice": "d1000000", "table": True},
+        {"dice": "4d6kh3", "simulate": 1_000_000},
+        {"dice": "risk 200 200", "target": 0},
+    ],
+    ids=lambda options: options["dice"][:14],
+)
+async def test_large_odds_fit_discord(ann, options):
+    message = await ann.use("odds", **options)
+    assert not message.private
+    assert chart(message).width == 1000
+    for label in ("Details", "Table"):
+        assert "too long for one message" not in (await ann.click(message, label)).content
+    assert "too long for one message" not in message.content
+
+
+@pytest.mark.parametrize(
+    "dice",
+    ["50x200d6", "50x vampire 200 hunger 5 dc 3", "d6 # " + "`@" * 490, LONG],
+    ids=lambda t: t[:8],
+)
+async def test_large_rolls_fit_discord_and_keep_their_buttons(ann, dice):
+    message = await ann.use("roll", dice=dice)
+    assert not (await ann.click(message, "Roll again")).private
+    assert chart(await ann.click(message, "Odds")).width == 1000
+
+
+async def test_roll_again_is_credited_to_whoever_clicks(ann):
+    bob = ann.friend()
+    again = await bob.click(await ann.use("roll", dice="d1+4"), "Roll again")
+    assert again.content == f"-# <@{bob.user}> rolled\n**5** · d1 (1)+4"
+    assert f"<@{bob.user}>" in (await ann.use("history")).content
+
+
+async def test_the_odds_button_ranks_the_result_in_private(ann):
+    roll = await ann.use("roll", dice="d20")
+    ranked = await ann.friend().click(roll, "Odds")
+    assert ranked.private
+    assert f"**{total(roll)}** beats {5 * (total(roll) - 1)}% of rolls" in ranked.content
+    assert f"rolled {total(roll)}" in ranked.alts[0]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+async def test_games(ann, game):
+    dice = game.examples[0]
+    roll, odds = await ann.use("roll", dice=dice), await ann.use("odds", dice=dice)
+    assert not game.outcomes or roll.content.split("**")[1].lower() in game.outcomes
+    named = [line.split(" **")[0].lower() for line in odds.content.splitlines()]
+    assert tuple(name for name in named if name in game.outcomes) == game.outcomes
+    assert chart(odds).width == chart(await ann.click(roll, "Odds")).width
+    assert game.usage in (await ann.use("help", topic=game.name)).content
+    assert dice in [choice["value"] for choice in await ann.suggestions("roll", dice=game.name[:3])]
+
+
+async def test_help_teaches_by_examples_that_work(ann):
+    message = await ann.use("help")
+    assert message.private
+    for command, text, _ in TOUR:
+        assert f"/{command} {text}" in message.content
+        option = "scores" if command == "statcheck" else "dice"
+        assert not (await ann.use(command, **{option: text})).private
+    for name, topic in TOPICS.items():
+        await ann.click(message, name.capitalize())
+        assert all(f"`{example}`" in message.content for example, _ in topic.examples)
+
+
+async def test_autocomplete_offers_what_was_typed_first_and_stays_within_limits(ann):
+    await ann.use("roll", dice=LONG)
+    assert (await ann.suggestions("roll", dice="2d6"))[0]["value"] == "2d6"
+    assert len(await ann.suggestions("odds", dice="")) >= len(GAMES)
+    assert await ann.suggestions("roll", dice="😀" * 80) == []
+    methods = [choice["value"] for choice in await ann.suggestions("statcheck", method="")]
+    assert methods == ["4d6kh3", "3d6", "2d6+6", "4d6r1kh3"]
+
+
+async def test_the_log_holds_no_token_and_no_users_text(ann, shared_bot):
+    for command in ("roll", "odds"):
+        await ann.use(command, dice="d6 # confidential")
+        await ann.use(command, dice="confidential")
+    assert "roll: answered" in shared_bot.log
+    for secret in (shared_bot.token, "interaction-secret", "confidential"):
+        assert secret not in shared_bot.log

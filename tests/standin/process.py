@@ -1,0 +1,84 @@
+"""The bot as its host runs it: a process of its own, with a config file and a log."""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+from contextlib import suppress
+
+import psutil
+
+from tests.standin.seat import until
+from tests.standin.server import TOKEN
+from tests.support import ROOT
+
+
+class Bot:
+    def __init__(self, discord, folder, token=TOKEN, module="tests.standin.launch", **settings):
+        self.discord, self.folder, self.token, self.module = discord, folder, token, module
+        self.shards = settings.get("shard_ids", [0])
+        self.config = folder / f"config-{self.shards[0]}.toml"
+        self._log = folder / f"bot-{self.shards[0]}.log"
+        settings = {"data_dir": "data", "log_level": "debug"} | settings
+        lines = (
+            f"{key} = {json.dumps(value)}\n" for key, value in settings.items() if value is not None
+        )
+        self.config.write_text("".join(lines))
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        if self.process.returncode is None:
+            await self.stop()
+
+    @property
+    def log(self):
+        return self._log.read_text("utf-8")
+
+    @property
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+    async def launch(self):
+        with self._log.open("a") as log:
+            self.process = await self._spawn("serve", log)
+
+    async def start(self):
+        await self.launch()
+        try:
+            await until(lambda: self.process.returncode is not None or self._is_connected())
+        except TimeoutError:
+            self.process.kill()
+            raise
+        assert self.process.returncode is None, self.log
+
+    async def stop(self, how=signal.SIGTERM):
+        """Gives the exit status."""
+        with suppress(ProcessLookupError):
+            self.process.send_signal(how)
+        try:
+            status = await asyncio.wait_for(self.process.wait(), 30)
+        except TimeoutError:
+            self.process.kill()
+            raise
+        await until(lambda: not any(shard in self.discord.sockets for shard in self.shards))
+        return status
+
+    async def is_healthy(self):
+        return await (await self._spawn("health", asyncio.subprocess.DEVNULL)).wait() == 0
+
+    def _is_connected(self):
+        return all(shard in self.discord.sockets for shard in self.shards)
+
+    async def _spawn(self, command, output):
+        return await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", self.module, str(self.discord.port)),
+            *(command, "--config", str(self.config)),
+            cwd=ROOT,
+            env=os.environ | {"DISCORD_TOKEN": self.token},
+            stdout=output,
+            stderr=output,
+        )
