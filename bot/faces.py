@@ -1,17 +1,18 @@
 """The raw faces of a roll as short text, such as '6:1x2,4;20:17', for /luck."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 MOST_SIDES = 100
 
 
-def encode(faces: Iterable[tuple[int, int]]) -> str:
-    by_die: defaultdict[int, list[str]] = defaultdict(list)
-    for (sides, face), count in sorted(Counter(faces).items()):
-        if 2 <= sides <= MOST_SIDES:
-            by_die[sides].append(f"{face}x{count}" if count > 1 else str(face))
-    return ";".join(f"{sides}:{','.join(shown)}" for sides, shown in by_die.items())
+def encode(drawn: Mapping[int, Sequence[int]]) -> str:
+    dice = []
+    for sides, faces in sorted(drawn.items()):
+        if faces and 2 <= sides <= MOST_SIDES:
+            counts = ((face, faces.count(face)) for face in sorted(set(faces)))
+            shown = ",".join([f"{face}x{n}" if n > 1 else str(face) for face, n in counts])
+            dice.append(f"{sides}:{shown}")
+    return ";".join(dice)
 
 
 def count_all(rolls: Iterable[tuple[str, int]]) -> dict[int, list[int]]:

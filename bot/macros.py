@@ -33,7 +33,7 @@ class Resolved(NamedTuple):
     """`text` has no saved names left in it, so it means the same to anyone."""
 
     text: str
-    items: list[Item]
+    items: tuple[Item, ...]
 
 
 def normal_name(name: str) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from bot.text import Block, Line, Markup, Mention, Piece, Small, Style, Styled, printable
+from bot.text import Block, Line, Markup, Mention, Piece, Small, Styled, printable
 
 LONGEST_MESSAGE = 2_000
 
 # By character, as discord.py's escape_markdown lets links, tags and lists through. The colon
 # and slash would otherwise make links, emoji and invites.
 _SPECIAL = re.compile(r"[\\*_~`|<>\[\]#]|:(?=\S)|(?<=[a-zA-Z])/(?=\w)")
+_is_harmless = re.compile(r"[0-9a-zA-Z (),+!.=·—✓✗★☠-]*").fullmatch
 _LIST_MARK = re.compile(r"^(\s*(?:\d+(?=[.)]\s))?)([-+.)](?=\s|\\#))")
 
 
@@ -20,6 +21,21 @@ def render(lines: Sequence[Line]) -> str:
 def length(content: str) -> int:
     """In UTF-16 units, the stricter of the two ways to count."""
     return len(content) if content.isascii() else len(content.encode("utf-16-le")) // 2
+
+
+def fits(lines: Sequence[Line], room: int) -> bool:
+    """Most replies are so short that even escaping every character could not overflow."""
+    most = 0
+    for line in lines:
+        if not isinstance(line, list):
+            return length(render(lines)) <= room
+        most += (
+            sum(
+                [len(piece) if isinstance(piece, str) else len(str(piece[0])) + 4 for piece in line]
+            )
+            + 1
+        )
+    return 2 * most <= room or length(render(lines)) <= room
 
 
 def fitted(lines: Sequence[Line]) -> str:
@@ -47,15 +63,17 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, str):
         return _escaped(piece)
     if isinstance(piece, Styled):
-        inside = _unfenced(piece.text) if piece.style is Style.CODE else _escaped(piece.text)
-        mark = piece.style.value
-        return f"{mark}{inside.strip()}{mark}" if inside.strip() else ""
+        text, mark = piece
+        inside = (_unfenced(text) if mark == "`" else _escaped(text)).strip()
+        return inside and mark + inside + mark
     if isinstance(piece, Mention):
         return f"<@{piece.user}>"
     return f"<t:{piece.milliseconds // 1000}:f>"
 
 
 def _escaped(text: str) -> str:
+    if _is_harmless(text):
+        return text
     text = _SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
     return text.replace("@", "@\u200b")
 

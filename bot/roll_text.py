@@ -27,7 +27,7 @@ def lines(rolls: Sequence[Rolled], room: int | None = _ROOM) -> list[Line]:
         return _lines(rolls, 10**9, 10**9)
     for dice, characters in _DETAIL:
         shown = _lines(rolls, dice, characters)
-        if markdown.length(markdown.render(shown)) <= room:
+        if markdown.fits(shown, room):
             return shown
     results: list[Piece]
     results = [piece for rolled in rolls for piece in (bold(_bare_result(rolled)), " · ")]
@@ -115,25 +115,24 @@ def _trace(trace: Trace, dice: int, characters: int) -> list[Piece]:
         if room <= 0:
             return [*pieces, "…"]
         if isinstance(part, str):
-            pieces.append(shortened(part, max(room, 2)))
+            pieces.append(part if len(part) <= room else shortened(part, max(room, 2)))
             room -= len(part)
         elif dice:
-            pieces += _throw(part, dice)
+            _add_throw(pieces, part, dice)
             room -= 3
     return pieces
 
 
-def _throw(throw: Throw, most: int) -> list[Piece]:
+def _add_throw(pieces: list[Piece], throw: Throw, most: int) -> None:
     """Ordinary dice are run together into one piece, as there may be hundreds."""
-    pieces: list[Piece] = []
     plain = " ("
     for die in throw.dice[:most]:
-        for face in die.rerolls[:most]:
-            pieces += plain, Styled(str(face), Style.STRUCK)
-            plain = " "
-        if len(die.rerolls) > most:
-            plain += "… "
-        text = _face(die)
+        if die.rerolls:
+            for face in die.rerolls[:most]:
+                pieces += plain, Styled(str(face), Style.STRUCK)
+                plain = " "
+            plain += "… " * (len(die.rerolls) > most)
+        text = _face(die) if die.text or die.exploded or die.score else f"{die.value}"
         if die.struck or die.natural:
             pieces += plain, Styled(text, Style.STRUCK if die.struck else Style.BOLD)
             plain = ", " if die.struck else "★, " if die.natural == 20 else "☠, "
@@ -141,12 +140,12 @@ def _throw(throw: Throw, most: int) -> list[Piece]:
             plain += text + ", "
     if len(throw.dice) > most:
         plain += f"… {len(throw.dice) - most:,} more"
-    return [*pieces, plain.removesuffix(", ") + ")"]
+    pieces.append(plain.removesuffix(", ") + ")")
 
 
 def _face(die: Thrown) -> str:
     text = shortened(die.text, 200) if die.text else str(die.value)
-    return text + "!" * die.exploded + _SCORES[die.score] if die.exploded or die.score else text
+    return text + "!" * die.exploded + _SCORES[die.score]
 
 
 def _as_plain(piece: Piece) -> str:

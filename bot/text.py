@@ -1,11 +1,11 @@
 """Styled text that belongs to no front end. A plain `str` is always shown literally."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 
-class Style(Enum):
+class Style(StrEnum):
     BOLD = "**"
     STRUCK = "~~"
     CODE = "`"
@@ -50,8 +50,11 @@ class Markup(NamedTuple):
 Line = list[Piece] | Small | Block | Markup
 
 
+_BOLD = Style.BOLD
+
+
 def bold(text: object) -> Styled:
-    return Styled(str(text), Style.BOLD)
+    return Styled(str(text), _BOLD)
 
 
 def code(text: str) -> Styled:

@@ -19,7 +19,7 @@ _FIRST_DIGITS, _FEWEST_DIGITS = 25, 14
 _TOLERANCE = 1e-13
 _ESTIMATE_TIME = 1_500_000
 _FEWEST_RUNS, _MOST_RUNS = 1_000, 200_000
-_SMALL = 200
+_SMALL = 300  # Below this many values, summing them is quicker than a closed form.
 
 
 class Chances:

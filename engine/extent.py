@@ -48,6 +48,11 @@ def _kept(keeps: Sequence[Keep], size: End) -> End:
 def _measure(node: Node, endless: bool) -> Extent:
     parts: list[Extent]
     if isinstance(node, Dice):
+        number, die = node.number, node.die
+        is_plain = not die.explosion and die.clamp is EVERYTHING and not node.tally
+        if is_plain and isinstance(number, int) and node.sides is None:
+            (start, stop), (low, high) = kept_ranks(node.keeps, number), face_bounds(die.faces)
+            return Extent(((stop - start) * low, (stop - start) * high), number, number)
         sizes, (values, dice, throws) = _measure_dice(node, endless)
         return Extent(pool_bounds(sizes, values, node.keeps, node.tally), dice, throws)
     if isinstance(node, Number):
@@ -72,7 +77,8 @@ def _measure(node: Node, endless: bool) -> Extent:
         sizes, parts = _measure_members(node, endless)
         values = intervals.hull(*(part.bounds for part in parts))
         result = pool_bounds(sizes, values, node.keeps, node.tally)
-    return Extent(result, sum(part.dice for part in parts), sum(part.throws for part in parts))
+    _, each_dice, each_throws = zip(*parts, strict=True)
+    return Extent(result, sum(each_dice), sum(each_throws))
 
 
 def _measure_members(node: Pool | Group, endless: bool) -> tuple[Interval, list[Extent]]:

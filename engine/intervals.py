@@ -24,7 +24,10 @@ def hull(*intervals: Interval) -> Interval:
 
 
 def add(a: Interval, b: Interval) -> Interval:
-    return _plus(a[0], b[0]), _plus(a[1], b[1])
+    try:
+        return a[0] + b[0], a[1] + b[1]
+    except OverflowError:
+        return _plus(a[0], b[0]), _plus(a[1], b[1])
 
 
 def negate(a: Interval) -> Interval:
@@ -36,6 +39,8 @@ def subtract(a: Interval, b: Interval) -> Interval:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
+    if a[0] > 0 and b[0] > 0:
+        return _times(a[0], b[0]), _times(a[1], b[1])
     corners = [_times(x, y) for x in a for y in b]
     return min(corners), max(corners)
 

@@ -1,8 +1,9 @@
 """Rolls a tree, one draw at a time."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
+from operator import attrgetter
 
 from engine import limits, tree
 from engine.errors import DiceError
@@ -14,43 +15,35 @@ from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
 
 Draw = Callable[[int], int]
 
+Drawn = dict[int, list[int]]
+
 _D20 = range(1, 21)
+_VALUE: Callable[[Thrown], Value] = attrgetter("value")
 _WORD = 2**32
 
 
-def system_draw() -> Draw:
-    """Draws from the operating system, fetched in batches to spare system calls."""
-
-    def words() -> Iterator[int]:
-        while True:
-            yield from memoryview(os.urandom(128)).cast("I")
-
-    stream = words()
-
-    def draw(sides: int) -> int:
-        # The last, partial run of `sides` words would favour low faces.
-        fair = _WORD - _WORD % sides
-        word = next(stream)
-        while word >= fair:
-            word = next(stream)
-        return word % sides + 1
-
-    return draw
+def system_draws(sides: int, count: int) -> list[int]:
+    """Draws from the operating system, fetched together to spare system calls."""
+    # The last, partial run of `sides` words would favour low faces.
+    fair = _WORD - _WORD % sides
+    words = memoryview(os.urandom(4 * count)).cast("I")
+    faces = [word % sides + 1 for word in words if word < fair]
+    return faces if len(faces) == count else faces + system_draws(sides, count - len(faces))
 
 
 class Roller:
     """Serves one command, so that the limits hold across its repeats.
 
-    `throws` and `margin` tell of what was rolled; `faces` lists (sides, face) for every draw of
-    an ordinary numbered die.
+    `throws` and `margin` tell of what was rolled; `faces` has every draw of an ordinary numbered
+    die, by its sides.
     """
 
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw | None) -> None:
         self._draw = draw
         self._thrown = self._rerolled = 0
         self.throws: list[Throw] = []
         self.margin: Margin | None = None
-        self.faces: list[tuple[int, int]] = []
+        self.faces: Drawn = {}
 
     def value(self, node: Node) -> Value:
         if isinstance(node, Dice):
@@ -78,15 +71,18 @@ class Roller:
             return self._worth(dice, node.keeps, node.tally)
         return self._group(node)
 
-    def draw(self, sides: int, numbered: bool) -> int:
-        """Draw one of 1 to `sides`."""
-        self._count(1)
-        face = self._draw(sides)
-        if not 1 <= face <= sides:
-            raise ValueError(f"draw({sides}) returned {face!r}")
+    def draws(self, sides: int, count: int, numbered: bool) -> list[int]:
+        """Draw one of 1 to `sides`, `count` times."""
+        self._count(count)
+        if self._draw is None:
+            faces = system_draws(sides, count)
+        else:
+            faces = [self._draw(sides) for _ in range(count)]
+            if not all(1 <= face <= sides for face in faces):
+                raise ValueError(f"draw({sides}) must return 1 to {sides}")
         if numbered:
-            self.faces.append((sides, face))
-        return face
+            self.faces.setdefault(sides, []).extend(faces)
+        return faces
 
     def _count(self, dice: int) -> None:
         self._thrown += dice
@@ -107,11 +103,15 @@ class Roller:
         die, number = node.die, node.number
         assert isinstance(number, int)
         dice: list[Thrown] = []
-        for _ in range(number):
-            first = self._face(die)
-            dice.append(first)
-            if die.explosion and first.value in die.explode_on:
-                self._explode(die, dice)
+        if die.explosion or die.reroll.runs or die.reroll_once.runs:
+            for _ in range(number):
+                dice.append(first := self._face(die))
+                if first.value in die.explode_on:
+                    self._explode(die, dice)
+        else:
+            numbered = is_numbered(die.faces)
+            drawn = self.draws(len(die.faces), number, numbered)
+            dice += map(Thrown, drawn if numbered else [die.faces[index - 1] for index in drawn])
         if die.faces == _D20:
             for thrown in dice:
                 if thrown.value in (1, 20) and not thrown.text:
@@ -128,9 +128,7 @@ class Roller:
         """One die through the reroll stage."""
         faces = die.faces
         sides, numbered = len(faces), is_numbered(faces)
-        face = faces[self.draw(sides, numbered) - 1]
-        if not (die.reroll.runs or die.reroll_once.runs):
-            return Thrown(face)
+        face = faces[self.draws(sides, 1, numbered)[0] - 1]
         rerolls: list[int] = []
         may_reroll_once = True
         while face in die.reroll or (may_reroll_once and face in die.reroll_once):
@@ -139,14 +137,14 @@ class Roller:
             self._rerolled += 1
             self._thrown -= 1
             if self._rerolled <= limits.REROLLS_THROWN or not die.reroll:
-                face = faces[self.draw(sides, numbered) - 1]
+                face = faces[self.draws(sides, 1, numbered)[0] - 1]
             else:
                 face = self._face_among(die, die.reroll.opposite())
         return Thrown(face, rerolls=rerolls)
 
     def _face_among(self, die: Die, allowed: Match) -> int:
         stretches = allowed.among(die.faces)
-        index = self.draw(sum(map(len, stretches)), numbered=False) - 1
+        index = self.draws(sum(map(len, stretches)), 1, numbered=False)[0] - 1
         for stretch in stretches:
             if index < len(stretch):
                 break
@@ -178,13 +176,13 @@ class Roller:
         """The keep and count stages."""
         kept = dice
         if keeps:
-            ranked = sorted(dice, key=lambda die: die.value)
+            ranked = sorted(dice, key=_VALUE)
             start, stop = kept_ranks(keeps, len(ranked))
             kept = ranked[start:stop]
             for die in ranked[:start] + ranked[stop:]:
                 die.struck = True
         if not tally:
-            return sum([die.value for die in kept])
+            return sum(map(_VALUE, kept))
         for die in kept:
             die.score = tally.score(die.value)
         return sum([die.score for die in kept])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from engine import limits, tree
 from engine.games.game import GameCall
 from engine.games.rolling import play_once
-from engine.roller import Draw, Roller, system_draw
+from engine.roller import Draw, Drawn, Roller
 from engine.syntax.requests import Item
 from engine.throws import Margin, Trace, weave
 from engine.tree import Check
@@ -37,11 +37,9 @@ class Rolled:
     margin: Margin | None = None
 
 
-def roll_items(
-    items: Sequence[Item], draw: Draw | None = None
-) -> tuple[list[Rolled], list[tuple[int, int]]]:
-    """Every roll in order, and the (sides, face) of every numbered die behind them."""
-    roller = Roller(draw or system_draw())
+def roll_items(items: Sequence[Item], draw: Draw | None = None) -> tuple[list[Rolled], Drawn]:
+    """Every roll in order, and the faces of the numbered dice behind them."""
+    roller = Roller(draw)
     return [_roll(item, roller) for item in items for _ in range(item.repeats)], roller.faces
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.errors import DiceError, Span
 from engine.intervals import EVERYTHING, End, Interval, Value
-from engine.matches import NOTHING, Faces, Match, face_bounds
+from engine.matches import NOTHING, Faces, Match
 
 
 class Explosion(Enum):
@@ -134,4 +134,4 @@ class Tally(NamedTuple):
 
 def is_numbered(faces: Faces) -> bool:
     """Whether this is an ordinary die, numbered from 1."""
-    return isinstance(faces, range) and face_bounds(faces)[0] == 1
+    return isinstance(faces, range) and faces.start == 1

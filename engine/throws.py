@@ -43,10 +43,10 @@ class Margin(NamedTuple):
 
 
 def weave(source: str, span: tuple[int, int], throws: list[Throw]) -> Trace:
-    """The text as it was typed, with each throw after its term."""
+    """The text as it was typed, with each throw after its term. Terms are rolled left to right."""
     trace: Trace = []
     position, end = span
-    for throw in sorted(throws, key=lambda throw: throw.end):
+    for throw in throws:
         trace += source[position : throw.end], throw
         position = throw.end
     if position < end:

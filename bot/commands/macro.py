@@ -73,7 +73,7 @@ async def show(context: Context) -> Reply:
             lines.append([bold(f"{title} ({len(saved)})")])
             lines += ([f"{name} = ", code(roll)] for name, roll in sorted(saved.items()))
             files.append(File(file, macro_file.write(saved)))
-    if markdown.length(markdown.render(lines)) <= markdown.LONGEST_MESSAGE:
+    if markdown.fits(lines, markdown.LONGEST_MESSAGE):
         return Reply(lines)
     number = len(library.personal) + len(library.server)
     return Reply([[f"{counted(number, 'saved roll')}, too many for a message:"]], files=files)

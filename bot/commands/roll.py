@@ -8,6 +8,7 @@ from bot.records import RollRecord, Secret, StorageError, now
 from bot.reply import Button, RefusalError, Reply, pointing_at
 from bot.text import Line, Markup, Mention, Moment, Small, bold, small
 from engine.games.game import GameCall
+from engine.roller import Drawn
 from engine.rolls import Rolled, roll_items
 
 # A roll of more dice than this takes milliseconds, and counts toward its user's rate.
@@ -32,7 +33,7 @@ async def run(context: Context, dice: str, secret: bool = False, gm: int | None 
     odds = Button("Odds", "rank", f"{_results(rolls)}|{text}")
     if secret or gm:
         # Left out of /luck even once revealed: people reveal the rolls that they like.
-        record = _record(context.who, dice, rolls, ())
+        record = _record(context.who, dice, rolls, {})
         hidden = Secret(gm or context.who.user, markdown.render(lines), record)
         return await (_for_gm(context, hidden) if gm else _in_secret(context, hidden, odds))
     context.after = recorded(context, dice, rolls, drawn)
@@ -40,15 +41,13 @@ async def run(context: Context, dice: str, secret: bool = False, gm: int | None 
 
 
 def recorded(
-    context: Context, typed: str, rolls: Sequence[Rolled], drawn: Sequence[tuple[int, int]]
+    context: Context, typed: str, rolls: Sequence[Rolled], drawn: Drawn
 ) -> Callable[[], Awaitable[Reply | None]]:
     """What puts a roll into history, once it has been shown."""
     return lambda: _save(context, _record(context.who, typed, rolls, drawn))
 
 
-def _record(
-    who: Who, typed: str, rolls: Sequence[Rolled], drawn: Sequence[tuple[int, int]]
-) -> RollRecord:
+def _record(who: Who, typed: str, rolls: Sequence[Rolled], drawn: Drawn) -> RollRecord:
     entries = [roll_text.entry(rolled) for rolled in rolls]
     return RollRecord(who.place, who.channel, who.user, now(), typed, entries, faces.encode(drawn))
 

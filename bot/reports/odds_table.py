@@ -52,7 +52,7 @@ def lines(studies: list[Study], room: int | None) -> list[Line]:
         )
         if stop - start < len(study.table):
             shown.append(small("The totals go on without end."))
-    if room and markdown.length(markdown.render(shown)) > room:
+    if room and not markdown.fits(shown, room):
         return [small("There are too many totals to list here; the CSV file has them.")]
     return shown
 

@@ -8,7 +8,7 @@ from flint import fmpz_poly
 from engine import intervals
 from engine.exact import arithmetic
 from engine.exact.budget import Budget
-from engine.exact.distribution import Distribution, constant, dense, sparse
+from engine.exact.distribution import Distribution, Lattice, constant, dense, sparse
 from engine.exact.explosions import exploding_sum
 from engine.exact.windows import scored
 from engine.intervals import EVERYTHING, Value
@@ -42,6 +42,10 @@ def faces(die: Die, budget: Budget, without: Match = NOTHING) -> Distribution:
     lowest, sides = die.faces[0], len(die.faces)
     budget.sums(sides, 1, 3)
     row = [ordinary] * sides
+    if not (die.reroll.runs or die.reroll_once.runs or without.runs):
+        return Distribution(
+            fmpz_poly(row), Lattice(lowest, min(sides - 1, 1), sides), None, total, None
+        )
     for match, weight in ((die.reroll_once, once), (die.reroll, 0), (without, 0)):
         for stretch in match.among(die.faces) if match.runs else ():
             row[stretch[0] - lowest : stretch[-1] - lowest + 1] = [weight] * len(stretch)

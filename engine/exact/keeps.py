@@ -92,7 +92,7 @@ def keep_highest_compounding(
 
     faces = stops.poly(1).left_shift(lowest)
     explosion = fmpz_poly([top_weight]).left_shift(top)
-    by_above = [fmpz_poly() for _ in range(kept)]
+    by_above = [[fmpz_poly()] * levels for _ in range(kept)]
     below = 0
     for face, weight in ((int(value), weight) for value, weight in stops.items()):
         up_to = faces.truncate(face + 1)
@@ -105,13 +105,16 @@ def keep_highest_compounding(
             by_level.append([way * reach**count * rescale for count, way in enumerate(ways)])
         above_power = fmpz_poly([1]).left_shift(kept * (face - lowest))
         for count, row in enumerate(zip(*by_level, strict=True)):
-            for level, way in enumerate(row):
-                by_above[count] += (above_power * way).left_shift(level * kept * top)
+            by_above[count] = [
+                x + above_power * y for x, y in zip(by_above[count], row, strict=True)
+            ]
             above_power *= above
         below += weight
     numerator = fmpz_poly()
-    for part in by_above:
-        numerator = (numerator * (total - explosion) + part).truncate(length)
+    for parts in by_above:
+        numerator = numerator * total - (numerator * top_weight).left_shift(top)
+        for level, part in enumerate(parts):
+            numerator += part.left_shift(level * kept * top)
     series = series_weights(kept - 1, total, depth)
     inverse = fmpz_poly([way * top_weight**count for count, way in enumerate(series)]).inflate(top)
     whole = total ** (levels * dice + kept - 1 + depth)

@@ -51,7 +51,7 @@ class _RollingTable:
         scores = []
         for name, number, faces in handfuls:
             sides, numbered = len(faces), faces[-1].text == str(len(faces))
-            shown = [faces[self._roller.draw(sides, numbered) - 1] for _ in range(number)]
+            shown = [faces[index - 1] for index in self._roller.draws(sides, number, numbered)]
             scores += [face.scores for face in shown]
             if shown:
                 self._add(name, Throw([Thrown(0, face.text, score=face.mark) for face in shown]))

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedToken
+from lark import Lark, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
 from engine import extent, operators, tree
@@ -13,39 +13,61 @@ from engine.errors import DiceError, Span
 from engine.operators import ADD, FLOOR, NEGATE, Operator
 from engine.rules import Die
 from engine.syntax.modifiers import Stages
-from engine.syntax.scanner import span_of
+from engine.syntax.scanner import Token, span_of
 from engine.syntax.terms import Term
 from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
 
+_END = Token("$END", None, 0, 0)
+
 
 def build(tokens: list[Token]) -> Node:
+    return _flat_sum(tokens) or parsed(tokens)
+
+
+def _flat_sum(tokens: list[Token]) -> Node | None:
+    """Most rolls only add dice and numbers, and have no structure for the parser to find."""
+    for index, token in enumerate(tokens):
+        if token.type != "SIGN" if index % 2 else token.type not in _LEAVES:
+            return None
+    total = _LEAVES[tokens[0].type](tokens)
+    for index in range(2, len(tokens), 2):
+        total = _then(total, tokens[index - 1].value, _LEAVES[tokens[index].type]([tokens[index]]))
+    return total
+
+
+def parsed(tokens: list[Token]) -> Node:
+    feed: Any = _parser().parse_interactive().parser_state.feed_token
     try:
-        node: Any = _parser().parse(tokens)
-    except UnexpectedToken as error:
+        for token in tokens:
+            feed(token)
+        node: Node = feed(_END, True)
+    except UnexpectedToken:
         # The scanner has checked all else that the grammar forbids.
         raise DiceError(
             "A test can only compare two things.",
-            span_of(error.token),
+            span_of(token),
             "Put brackets around one comparison, as in `(1d20 >= 10) + (1d20 >= 10)`.",
         ) from None
-    return node  # type: ignore[no-any-return]
+    return node
 
 
 @cache
 def _parser() -> Lark:
     grammar = resources.files(__package__).joinpath("grammar.lark").read_text("utf-8")
-    return Lark(grammar, start="test", parser="lalr", lexer=_Scanned, transformer=_Builder())
+    return Lark(grammar, start="test", parser="lalr", lexer=_Scanned, transformer=_BUILDER)
 
 
 class _Scanned(Lexer):
+    """Tells lark that the grammar's tokens come from outside."""
+
     def __init__(self, _configuration: object) -> None:
         pass
 
-    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
+    def lex(self, *_: Any) -> Iterator[Any]:
+        return iter(())
 
 
-class _Builder(Transformer[Token, Node]):
+class _Builder(Transformer[Any, Node]):
     def number(self, children: list[Any]) -> Node:
         return Number(children[0].value, span_of(children[0]))
 
@@ -121,6 +143,10 @@ class _Builder(Transformer[Token, Node]):
 
     def members(self, children: list[Node]) -> list[Node]:
         return children
+
+
+_BUILDER = _Builder()
+_LEAVES = {"DICE": _BUILDER.dice, "NUMBER": _BUILDER.number}
 
 
 def _then(left: Node, operator: Operator, right: Node) -> Chain:

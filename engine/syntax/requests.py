@@ -1,6 +1,7 @@
 """Parses a whole command: several rolls, each with its repeats and comment."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine import extent, limits, tree
@@ -14,6 +15,7 @@ from engine.tree import Expression
 
 Subject = Expression | GameCall
 
+_LONGEST_REMEMBERED = 64
 _REPEATS = re.compile(
     r"([0-9]+)(?: *x(?: *(?=[0-9]+ *[dw][0-9%f{( ]|[({])| +(?=[^\W\d]))|x(?=[^\W\d])"
     r"| +(?=[0-9]+ *[dw][0-9%f{(]|\{)"
@@ -35,8 +37,18 @@ class Item(NamedTuple):
     throws: float
 
 
-def parse(source: str) -> list[Item]:
+def parse(source: str) -> tuple[Item, ...]:
     """Parse a command and hold it to the limits."""
+    return parse_remembering(source) if len(source) <= _LONGEST_REMEMBERED else _parse(source)
+
+
+@lru_cache(maxsize=512)
+def parse_remembering(source: str) -> tuple[Item, ...]:
+    """A table rolls the same few short things all night."""
+    return _parse(source)
+
+
+def _parse(source: str) -> tuple[Item, ...]:
     text = plain(source)
     items: list[Item] = []
     rolls, dice, throws = 0, 0.0, 0.0
@@ -62,7 +74,7 @@ def parse(source: str) -> list[Item]:
             )
     if not items:
         raise nothing_to_roll()
-    return items
+    return tuple(items)
 
 
 def split_repeats(text: str, start: int, end: int) -> tuple[int, int]:
@@ -95,4 +107,5 @@ def _item(source: str, text: str, start: int, end: int) -> tuple[Item, float]:
 
 
 def _words(source: str, span: Span) -> str:
-    return " ".join(source[span[0] : span[1]].split())
+    words = source[span[0] : span[1]]
+    return words and " ".join(words.split())

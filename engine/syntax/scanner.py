@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lark import Token
-
 from engine import limits, tree
 from engine.errors import DiceError, Span, UnknownNameError, quote
 from engine.intervals import simplest
@@ -33,7 +31,7 @@ from engine.syntax.terms import (
     whole_number,
 )
 
-_DIE = r"[dw](?: *(?P<sides>[0-9]+)|(?P<special>%|f(?P<letters>[a-z]*)| *\{| *\())"
+_DIE = r"(?P<die>[dw])(?: *(?P<sides>[0-9]+)|(?P<special>%|f(?P<letters>[a-z]*)| *\{| *\())"
 _OPERAND = re.compile(
     rf" *(?P<operand>(?P<dice>(?:(?P<count>[0-9]+) *)?{_DIE})"
     r"|(?P<number>[0-9]*\.[0-9]+|[0-9]+)"
@@ -54,6 +52,16 @@ _DIE_AFTER_BRACKET = re.compile(rf" *{_DIE}")
 _LISTED_FACES = re.compile(r"( *[-+]?[0-9]+ *(?:, *[-+]?[0-9]+ *)*)\}")
 _WORDS = re.compile(r" +(?=[^\W\d_]|[\"']\w|\((?![dw][0-9%])[^\W\d]{2}[^()]*\)|[^\x00-\xff])")
 _D20 = range(1, 21)
+
+
+@dataclass(slots=True)
+class Token:
+    """In place of lark's own, which is a string and would spell out each value."""
+
+    type: str
+    value: Any
+    start_pos: int
+    end_pos: int
 
 
 class Scan(NamedTuple):
@@ -125,7 +133,7 @@ class _Scanner:
         )
 
     def _emit(self, kind: str, value: Any, start: int, end: int) -> Token:
-        token = Token(kind, value, start, None, None, None, None, end)
+        token = Token(kind, value, start, end)
         self.tokens.append(token)
         self.position = end
         return token
@@ -176,11 +184,12 @@ class _Scanner:
                 self.decimals.append(len(self.tokens))
             whole_number(str(int(value)), (start, end))
             self._emit("NUMBER", value, start, end)
-        self.position = skip_labels(self.text, end, self.end)
+        if end < self.end:
+            self.position = skip_labels(self.text, end, self.end)
 
     def _dice(self, kind: str, found: re.Match[str], term: Term) -> bool:
         """Read dice from their `d` on; return False if their sides are still to come."""
-        start = found.end() - len(found[0].lstrip())
+        start = found.start("die") if kind == "DIE" else term.start
         end = found.start("letters") if found["letters"] else found.end()
         special = (found["special"] or "").strip()[:1]
         if special == "(":
@@ -387,7 +396,7 @@ def nothing_to_roll() -> DiceError:
 
 
 def span_of(token: Token) -> Span:
-    return token.start_pos or 0, token.end_pos or 0
+    return token.start_pos, token.end_pos
 
 
 def _no_sides(span: Span) -> DiceError:

@@ -86,7 +86,9 @@ class TermReader:
     def read(self, term: Term, position: int) -> int:
         """Add the modifiers at `position` to the term, and say where they end."""
         while position < self.end and self.text[position] not in "+*/,)}":
-            term.end = position = skip_labels(self.text, position, self.end)
+            if self.text[position] in " [":
+                position = skip_labels(self.text, position, self.end)
+            term.end = position
             modifier = (
                 self._spelled_out(position)
                 or self._modifier(term, position)
@@ -137,7 +139,7 @@ class TermReader:
             if spelling.explodes and modifier.comparison and self._tests_total(term, modifier):
                 modifier = Modifier(name, None, None, (start, after))
         self._review(term, modifier, spaced=bool(found[1]))
-        return modifier._replace(name="dl") if name == "d" and term.is_group else modifier
+        return modifier._replace(name="dl") if term.is_group and name == "d" else modifier
 
     def _reaches_over_space(self, name: str, argument: re.Match[str]) -> bool:
         """`kh 3` and `cs >= 8` hold together; `3d6! >= 5` and `d20 adv 2` do not."""

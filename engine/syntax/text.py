@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator
+from itertools import pairwise
 
 from engine import limits
 from engine.errors import DiceError, Span
@@ -42,6 +42,8 @@ def plain(text: str) -> str:
 
 def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
+    if " " not in piece:
+        return start, end
     start = end - len(piece.lstrip(" "))
     return start, start + len(piece.strip(" "))
 
@@ -63,13 +65,10 @@ def unwrapped(text: str, start: int, end: int) -> Span:
             return start, end
 
 
-def pieces(text: str) -> Iterator[Span]:
+def pieces(text: str) -> list[Span]:
     """Where each of the rolls between semicolons stands."""
     start, end = unwrapped(text, 0, len(text))
-    if ";" in text:
-        for found in _LABEL_OR_BREAK.finditer(text, start, end):
-            if found[0] == ";":
-                yield unwrapped(text, start, found.start())
-                start = found.end()
-        start, end = unwrapped(text, start, end)
-    yield start, end
+    if ";" not in text:
+        return [(start, end)]
+    breaks = [each.start() for each in _LABEL_OR_BREAK.finditer(text, start, end) if each[0] == ";"]
+    return [unwrapped(text, left + 1, right) for left, right in pairwise([start - 1, *breaks, end])]

@@ -39,7 +39,8 @@ def test_the_terminal_shows_every_die(oddsmith):
 
 def test_a_roll_loads_nothing_heavy(tmp_path):
     heavy = {"discord", "matplotlib", "numpy", "flint", "sqlalchemy"}
-    code = f"import sys, bot.main; bot.main.main(['roll', 'vtm7h2']); print({heavy} & set(sys.modules))"
+    code = "import sys, bot.main; bot.main.main(['roll', 'vtm7h2'])"
+    code += f"; print({heavy} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert output.endswith("set()\n")
 

@@ -17,7 +17,9 @@ from engine.extent import bounds
 from engine.reading import reading
 from engine.simulation.runs import simulate
 from engine.summary import largest_gap
+from engine.syntax.builder import build, parsed
 from engine.syntax.requests import parse
+from engine.syntax.scanner import scan
 from tests.engine.strategies import expressions, near_notation
 from tests.support import assert_roller_matches_odds
 
@@ -124,6 +126,15 @@ def test_each_keep_method_matches_sorting_by_hand(kinds, lowest, highest, counti
     kept = (sorted(roll)[lowest : max(len(roll) - highest, 0)] for roll in rolls)
     totals = Counter(sum((x >= 2) - (x < 0) if counting else x for x in dice) for dice in kept)
     assert all(odds.exactly(n) == Fraction(ways, len(rolls)) for n, ways in totals.items())
+
+
+@searching(50)
+@given(
+    st.lists(st.tuples(st.sampled_from("+-"), st.sampled_from(["d6", "4d6kh3", "7"])), min_size=1)
+)
+def test_the_short_cut_for_flat_sums_builds_what_the_grammar_does(terms):
+    text = "".join(sign + term for sign, term in terms)[1:]
+    assert build(scan(text, 0, len(text)).tokens) == parsed(scan(text, 0, len(text)).tokens)
 
 
 @searching(1500)

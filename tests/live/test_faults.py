@@ -161,7 +161,7 @@ async def test_a_reveal_that_was_lost_can_be_tried_again(ann):
     await ann.start_click(secret, "Reveal")
     await until(lambda: not ann.discord.faults["callback"])
     async with asyncio.timeout(60):
-        while (revealed := await ann.click(secret, "Reveal")).private:
+        while (revealed := await ann.click(secret, "Reveal")).private:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     assert revealed.content.endswith(secret.content)
 

@@ -1,4 +1,4 @@
-"""Runs `oddsmith` with discord.py pointed at the stand-in: python -m tests.standin.launch PORT ..."""
+"""Runs `oddsmith` with discord.py pointed at the stand-in, whose port is the first argument."""
 
 import sys
 

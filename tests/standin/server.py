@@ -69,7 +69,7 @@ def _error(status, code):
 
 
 class StandIn:
-    """`violations` lists what Discord would have refused. `faults` queues (status, code) by route."""
+    """`violations` lists what Discord would refuse. `faults` queues (status, code) by route."""
 
     def __init__(self):
         self.commands, self.syncs, self.identifies, self.resumes = [], 0, [], 0

@@ -1,0 +1,1 @@
+"""Benchmarks, each beside its peers: python -m tests.benchmarks [NAME ...]."""

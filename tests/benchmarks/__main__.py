@@ -1,0 +1,14 @@
+import os
+import platform
+import sys
+from importlib import import_module
+
+NAMES = ("odds", "games", "rolls", "charts", "simulation", "storage", "load", "memory")
+
+chosen = sys.argv[1:] or NAMES
+if not set(chosen) <= set(NAMES):
+    sys.exit(f"Choose from: {', '.join(NAMES)}")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in chosen:
+    print(f"\n## {name}\n", flush=True)
+    import_module(f"tests.benchmarks.{name}").main()
