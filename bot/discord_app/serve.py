@@ -1,6 +1,7 @@
 """`oddsmith serve`: starts everything, and stops it in order."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -93,7 +94,8 @@ async def _connect(
     await client.login(config.token)
     chores = [asyncio.create_task(_beat(client)), asyncio.create_task(_tidy(store, dispatcher))]
     try:
-        parse("d6")  # Builds the parser now, and not in the first roll.
+        parse("(d6)")  # Builds the parser now, and not in the first roll.
+        gc.freeze()  # Spares each full collection a walk through the imported libraries.
         with suppress(TimeoutError):
             await asyncio.wait_for(pool.warm(), _WARMING_TIME)
         await client.connect()

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,6 +39,8 @@ class Database:
         self._migration: asyncio.Task[None] | None = None
         self._under_way: set[asyncio.Task[Any]] = set()
         self._last_trouble: str | None = None
+        # SQLite's own wait for its lock is a poll, in which a writer can be passed over for long.
+        self._one_writer = asyncio.Lock()
 
     async def read(
         self, work: Callable[[AsyncConnection], Awaitable[T]], deadline: float = DEADLINE
@@ -113,7 +116,8 @@ class Database:
             self._migration = asyncio.create_task(self._migrate())
             self._migration.add_done_callback(self._finished)
         await asyncio.shield(self._migration)
-        async with self._engine.connect() as connection:
+        turn = self._one_writer if writes and self.is_sqlite else nullcontext()
+        async with turn, self._engine.connect() as connection:
             if not writes:
                 await connection.execution_options(begin="BEGIN")
             async with connection.begin():

@@ -17,6 +17,7 @@ from bot.reply import File, RefusalError, Reply
 
 LENGTH = struct.Struct("!Q")
 
+_NICENESS = 12  # Rolls come first.
 _MEGABYTE = 2**20
 _MOST_GROWTH = 40 * _MEGABYTE
 
@@ -40,8 +41,11 @@ def serve(seconds: float, megabytes: int) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # FLINT prints its last words to standard output.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the bot, which ends its workers.
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     _warm_up()
-    _give_way(megabytes)
+    _cap_memory(megabytes)
     usual = _memory("VmRSS")
     _send(answers, Outcome(Ending.ANSWERED, b""))
     while header := sys.stdin.buffer.read(LENGTH.size):
@@ -79,15 +83,10 @@ def _warm_up() -> None:
     questions.stats(questions.StatQuestion((10,) * 6, "3d6"))
 
 
-def _give_way(megabytes: int) -> None:
-    """Yield the processor to the bot, and cap what a job may allocate, where the system can."""
-    if sys.platform != "win32":
-        os.nice(19)
+def _cap_memory(megabytes: int) -> None:
     if sys.platform == "linux":
         import resource
 
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
         limit = _memory("VmSize") + megabytes * _MEGABYTE
         with suppress(ValueError):  # The host has set a lower one.
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))

@@ -31,7 +31,6 @@ class Worker:
             stdout=asyncio.subprocess.PIPE,
             cwd=Path(__file__).parents[2],
             env=environment,
-            start_new_session=True,  # Ctrl-C is for the bot, which then ends its workers.
         )
         worker = Worker(process)
         try:

@@ -78,7 +78,7 @@ def exploding_sum(
 
 def _substitute(weights: list[int], poly: fmpz_poly, shift: int, budget: Budget) -> fmpz_poly:
     """The sum of weights[k] * (poly * x**shift)**k, moved up to clear negative powers."""
-    if shift > 0 and poly == 1:
+    if shift > 0 and poly.is_one():
         return fmpz_poly(weights).inflate(shift)
     if shift > 0:
         return fmpz_poly(weights)(poly.left_shift(shift))

@@ -1,6 +1,7 @@
 """The real process under a stream of rolls, with and without heavy odds filling every worker."""
 
 import asyncio
+import gc
 import itertools
 import statistics
 import tempfile
@@ -93,4 +94,6 @@ async def measure():
 
 
 def main():
+    gc.disable()  # The stand-in's own pauses would be counted as the bot's.
     asyncio.run(measure())
+    gc.enable()

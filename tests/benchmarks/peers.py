@@ -45,7 +45,7 @@ def _give_up(*_):
 
 
 def race(ours, *peers):
-    """Our time in ms, then each peer's time and answer: (None, None) if it outlasts our patience."""
+    """Our time in ms, then each peer's (time, answer), both None if it outlasts our patience."""
     signal.signal(signal.SIGALRM, _give_up)
     answers = {}
     for peer in peers:

@@ -1,0 +1,18 @@
+FROM python:3.11-slim
+
+COPY pyproject.toml constraints.txt README.md /src/
+COPY bot /src/bot
+COPY engine /src/engine
+RUN python -m venv /opt/oddsmith \
+    && /opt/oddsmith/bin/pip install --no-cache-dir -c /src/constraints.txt /src \
+    && useradd --uid 10001 --create-home oddsmith \
+    && install -d -o oddsmith -g oddsmith /app/data
+
+ENV PATH=/opt/oddsmith/bin:$PATH
+USER 10001
+WORKDIR /app
+VOLUME /app/data
+
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["oddsmith", "health"]
+ENTRYPOINT ["oddsmith"]
+CMD ["serve"]
