@@ -41,6 +41,7 @@ class TerminalWishes(NamedTuple):
 
     parts: tuple[str, ...] = ()
     seed: int | None = None
+    draw: Draw | None = None
     progress: Callable[[int], object] | None = None
 
 
@@ -57,7 +58,6 @@ class Context:
     computer: Computer
     who: Who = field(default_factory=Who)
     store: "Store | None" = None
-    draw: Draw | None = None
     private: bool = False
     replaces: bool = False
     terminal: TerminalWishes | None = None

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -47,6 +48,7 @@ def _host(parsed: argparse.Namespace) -> int:
 
 
 def _serve(settings: config.Config) -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # Until the bot has its own handler.
     from bot.discord_app.serve import UnreachableError, serve  # discord.py is slow to import.
 
     try:

@@ -13,7 +13,7 @@ from engine.rolls import Rolled
 from engine.throws import Margin, Throw, Thrown, Trace
 
 # Room is left for a line that says who rolled, or that something was not saved.
-_ROOM = markdown.LONGEST_MESSAGE - 250
+ROOM = markdown.LONGEST_MESSAGE - 250
 _SYMBOLS = {">=": "vs", "<=": "≤", "==": "=", "!=": "≠"}
 _SCORES = {0: "", 1: "✓", 2: "✓✓", -1: "✗"}
 
@@ -21,7 +21,7 @@ _SCORES = {0: "", 1: "✓", 2: "✓✓", -1: "✗"}
 _DETAIL = ((250, 1000), (60, 400), (20, 150), (8, 80), (3, 40), (0, 20))
 
 
-def lines(rolls: Sequence[Rolled], room: int | None = _ROOM) -> list[Line]:
+def lines(rolls: Sequence[Rolled], room: int | None = ROOM) -> list[Line]:
     """The detail is shortened to fit in `room` characters; the results never are."""
     if room is None:
         return _lines(rolls, 10**9, 10**9)

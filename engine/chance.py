@@ -36,7 +36,10 @@ class Chance(NamedTuple):
     def number(self) -> Fraction | float:
         if self.is_exact:
             return self.value
-        return float(self.value) if self.estimated else max(float(self.value), 5e-324)
+        return self.as_float()
+
+    def as_float(self) -> float:
+        return share_of(*self.value.as_integer_ratio())
 
     def opposite(self) -> "Chance":
         return self._replace(value=1 - self.value)
@@ -57,6 +60,12 @@ class Chance(NamedTuple):
 
     def at_least_once(self, tries: int) -> "Chance":
         return self.opposite().every_time(tries).opposite()
+
+
+def share_of(weight: int, total: int) -> float:
+    """The nearest float that is not 0 for a part of the total, nor 1 for less than all of it."""
+    share = weight / total
+    return min(max(share, 5e-324), math.nextafter(1, 0)) if 0 < weight < total else share
 
 
 def _power(chance: Fraction, tries: int) -> tuple[Fraction, Fraction]:

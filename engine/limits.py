@@ -14,4 +14,4 @@ DICE_THROWN = 50_000
 
 # Past this many rerolls in a command, a die goes straight to one of the faces it may keep.
 # The odds are the same, and `d1000000r<1000000` ends at once.
-REROLLS_THROWN = 5_000
+REROLLS_THROWN = 1_000

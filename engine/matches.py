@@ -1,6 +1,7 @@
 """Which faces a condition such as `>=8` picks out."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,10 +39,8 @@ class Match:
         return bool(self.runs) or self.top
 
     def __contains__(self, value: Value) -> bool:
-        for low, high in self.runs:  # noqa: SIM110 (a generator is three times slower)
-            if low <= value <= high:
-                return True
-        return False
+        after = bisect_right(self.runs, (value, math.inf))
+        return after > 0 and value <= self.runs[after - 1][1]
 
     def __or__(self, other: "Match") -> "Match":
         if not self:

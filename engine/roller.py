@@ -1,14 +1,14 @@
 """Rolls a tree, one draw at a time."""
 
 import os
-from collections.abc import Callable
-from itertools import pairwise
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from engine import limits, tree
 from engine.errors import DiceError
 from engine.intervals import EVERYTHING, Value
-from engine.matches import Match
 from engine.rules import Die, Explosion, Keep, Tally, is_numbered, kept_ranks
 from engine.throws import Margin, Throw, Thrown
 from engine.tree import Call, Chain, Check, Dice, Group, Node, Number, Pool
@@ -41,6 +41,7 @@ class Roller:
     def __init__(self, draw: Draw | None) -> None:
         self._draw = draw
         self._thrown = self._rerolled = 0
+        self._left: tuple[Die, list[Sequence[int]], list[int]] | None = None
         self.throws: list[Throw] = []
         self.margin: Margin | None = None
         self.faces: Drawn = {}
@@ -139,17 +140,18 @@ class Roller:
             if self._rerolled <= limits.REROLLS_THROWN or not die.reroll:
                 face = faces[self.draws(sides, 1, numbered)[0] - 1]
             else:
-                face = self._face_among(die, die.reroll.opposite())
+                face = self._face_left(die)
         return Thrown(face, rerolls=rerolls)
 
-    def _face_among(self, die: Die, allowed: Match) -> int:
-        stretches = allowed.among(die.faces)
-        index = self.draws(sum(map(len, stretches)), 1, numbered=False)[0] - 1
-        for stretch in stretches:
-            if index < len(stretch):
-                break
-            index -= len(stretch)
-        return stretch[index]
+    def _face_left(self, die: Die) -> int:
+        """Straight to a face that is not rerolled."""
+        if self._left is None or self._left[0] is not die:
+            stretches = die.reroll.opposite().among(die.faces)
+            self._left = die, stretches, [0, *accumulate(map(len, stretches))]
+        _, stretches, starts = self._left
+        index = self.draws(starts[-1], 1, numbered=False)[0] - 1
+        which = bisect_right(starts, index) - 1
+        return stretches[which][index - starts[which]]
 
     def _explode(self, die: Die, dice: list[Thrown]) -> None:
         """Carry on from the last of `dice`, which has just exploded."""

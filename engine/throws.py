@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.intervals import Value
@@ -42,11 +43,14 @@ class Margin(NamedTuple):
     right: Value
 
 
+_END = attrgetter("end")
+
+
 def weave(source: str, span: tuple[int, int], throws: list[Throw]) -> Trace:
-    """The text as it was typed, with each throw after its term. Terms are rolled left to right."""
+    """The text as it was typed, with each throw after its term."""
     trace: Trace = []
     position, end = span
-    for throw in throws:
+    for throw in sorted(throws, key=_END):
         trace += source[position : throw.end], throw
         position = throw.end
     if position < end:

@@ -11,7 +11,9 @@ _GENERATED = re.compile(r"(<!-- generated .*?-->\n).*?(<!-- end of generated)", 
 
 def _table(header, rows):
     lines = [header, ["---"] * len(header), *rows]
-    return "".join("| " + " | ".join(c.replace("|", "\\|") for c in line) + " |\n" for line in lines)
+    return "".join(
+        "| " + " | ".join(c.replace("|", "\\|") for c in line) + " |\n" for line in lines
+    )
 
 
 def notation():

@@ -5,6 +5,7 @@ Text is never parsed as mathematics.
 """
 
 import io
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -56,7 +57,7 @@ def drawable(text: str) -> str:
     if text.isascii():
         return printable(text)
     marked = "".join(char if ord(char) in _drawable() else "\0" for char in printable(text))
-    return "…".join(part for part in marked.split("\0") if part) if "\0" in marked else marked
+    return re.sub("\0+", "…", marked)
 
 
 _MEASURER: Any = RendererAgg(1, 1, _DPI)  # type: ignore[no-untyped-call]

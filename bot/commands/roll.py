@@ -1,18 +1,18 @@
 """/roll, in public or in secret, and the buttons under a roll."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import os
+from collections.abc import Sequence
 
-from bot import faces, macros, markdown, questions, roll_text, suggestions
-from bot.command import Click, Command, Context, Kind, Option, Who
-from bot.records import RollRecord, Secret, StorageError, now
+from bot import macros, markdown, questions, roll_text, rolling, suggestions
+from bot.command import Click, Command, Context, Kind, Option
+from bot.records import Secret, StorageError
 from bot.reply import Button, RefusalError, Reply, pointing_at
 from bot.text import Line, Markup, Mention, Moment, Small, bold, small
-from engine.games.game import GameCall
-from engine.roller import Drawn
-from engine.rolls import Rolled, roll_items
+from engine.rolls import roll_items
+from engine.syntax.requests import Item
 
-# A roll of more dice than this takes milliseconds, and counts toward its user's rate.
-_MANY_DICE = 500
+# A roll of more dice than this would hold the event loop for milliseconds, so a worker makes it.
+_MANY_DICE = 1_000
 
 
 async def run(context: Context, dice: str, secret: bool = False, gm: int | None = None) -> Reply:
@@ -22,45 +22,30 @@ async def run(context: Context, dice: str, secret: bool = False, gm: int | None 
         )
     context.private = secret
     text, items = await macros.resolve(context, dice)
-    if sum(item.repeats * item.throws for item in items) > _MANY_DICE:
-        context.computer.ration(context.who.user)
-    with pointing_at(text):
-        rolls, drawn = roll_items(items, context.draw)
     if context.terminal:
+        with pointing_at(text):
+            rolls, _ = roll_items(items, context.terminal.draw)
         return Reply(roll_text.lines(rolls, room=None), data=roll_text.data(rolls))
 
-    lines = roll_text.lines(rolls)
-    odds = Button("Odds", "rank", f"{_results(rolls)}|{text}")
+    shown = await _rolled(context, text, items)
+    record = shown.record(context.who, dice)
+    odds = Button("Odds", "rank", f"{shown.results}|{text}")
     if secret or gm:
         # Left out of /luck even once revealed: people reveal the rolls that they like.
-        record = _record(context.who, dice, rolls, {})
-        hidden = Secret(gm or context.who.user, markdown.render(lines), record)
+        content = markdown.render(shown.lines)
+        hidden = Secret(gm or context.who.user, content, record._replace(faces=""))
         return await (_for_gm(context, hidden) if gm else _in_secret(context, hidden, odds))
-    context.after = recorded(context, dice, rolls, drawn)
-    return Reply(lines, buttons=[Button("Roll again", "again", text), odds])
+    rolling.record_once_seen(context, record)
+    return Reply(shown.lines, buttons=[Button("Roll again", "again", text), odds])
 
 
-def recorded(
-    context: Context, typed: str, rolls: Sequence[Rolled], drawn: Drawn
-) -> Callable[[], Awaitable[Reply | None]]:
-    """What puts a roll into history, once it has been shown."""
-    return lambda: _save(context, _record(context.who, typed, rolls, drawn))
-
-
-def _record(who: Who, typed: str, rolls: Sequence[Rolled], drawn: Drawn) -> RollRecord:
-    entries = [roll_text.entry(rolled) for rolled in rolls]
-    return RollRecord(who.place, who.channel, who.user, now(), typed, entries, faces.encode(drawn))
-
-
-async def _save(context: Context, record: RollRecord) -> Reply | None:
-    recorder = context.storage.recorder
-    if await recorder.saved(record) or not recorder.should_warn(record.user):
-        return None
-    notice = (
-        "Your roll stands, but I could not save it to history or luck. The same goes for your "
-        "next rolls, until my database is back."
-    )
-    return Reply([[notice]])
+async def _rolled(context: Context, text: str, items: Sequence[Item]) -> rolling.Shown:
+    # Five characters of notation cost about as much as a die.
+    if sum(item.repeats * (item.throws + len(item.written) // 5) for item in items) > _MANY_DICE:
+        question = rolling.LargeRoll(text, os.urandom(16))
+        return await context.computer.run(context.who.user, rolling.large, question, fresh=True)
+    with pointing_at(text):
+        return rolling.shown(items)
 
 
 async def _in_secret(context: Context, secret: Secret, odds: Button) -> Reply:
@@ -89,18 +74,6 @@ async def _for_gm(context: Context, secret: Secret) -> Reply:
         ".",
     ]
     return Reply([line], buttons=[Button("Open", "open", token)])
-
-
-def _results(rolls: Sequence[Rolled]) -> str:
-    """For each roll, the value to mark on its chart, and which outcome it had."""
-    results = []
-    for rolled in rolls:
-        subject = rolled.item.subject
-        if rolled.outcome and isinstance(subject, GameCall):
-            results.append(f"{rolled.total}/{subject.game.outcomes.index(rolled.outcome)}")
-        else:
-            results.append(str(rolled.margin.left if rolled.margin else rolled.total))
-    return ",".join(results)
 
 
 async def _again(context: Context, text: str) -> Reply:
@@ -144,7 +117,7 @@ async def _reveal(context: Context, token: str) -> Reply:
     # Claimed before it is posted, so that a double tap posts it once.
     if not await secrets.set_revealed(token, True):
         raise RefusalError("That roll has already been revealed.")
-    context.after = lambda: _save(context, secret.record)
+    rolling.record_once_seen(context, secret.record)
     context.undo = lambda: secrets.set_revealed(token, False)
     if secret.viewer == secret.record.user:
         return Reply(_told(secret))

@@ -9,14 +9,9 @@ from bot.reports.odds_table import shown_rows
 from bot.reports.overlay import Overlay
 from bot.reports.study import Study
 from engine import summary
-from engine.chance import Chance
+from engine.chance import share_of
 from engine.chances import Chances
 from engine.reading import reading
-
-
-def number(chance: Chance) -> float:
-    """Never 0 for what may happen."""
-    return max(float(chance.value), 5e-324) if chance.value else 0.0
 
 
 def data(studies: list[Study], overlays: list[Overlay | None]) -> dict[str, Any]:
@@ -27,9 +22,9 @@ def data(studies: list[Study], overlays: list[Overlay | None]) -> dict[str, Any]
         {
             "first": i,
             "second": j,
-            "beats": number(beats),
-            "ties": number(ties),
-            "loses": number(loses),
+            "beats": beats.as_float(),
+            "ties": ties.as_float(),
+            "loses": loses.as_float(),
         }
         for i, j, beats, ties, loses in comparison.pairs(studies)
     ]
@@ -50,25 +45,25 @@ def _roll(study: Study, overlay: Overlay | None) -> dict[str, Any]:
         "modes": table.modes(len(table))[0],
         "min": None if chances.bounds[0] == -math.inf else int(chances.bounds[0]),
         "max": None if chances.bounds[1] == math.inf else int(chances.bounds[1]),
-        "middle_90": {"low": low, "high": high, "chance": number(held)},
-        "within_sd": [number(summary.within(chances, count).chance) for count in (1, 2, 3)],
+        "middle_90": {"low": low, "high": high, "chance": held.as_float()},
+        "within_sd": [summary.within(chances, count).chance.as_float() for count in (1, 2, 3)],
     }
     if chances.runs:
         fields["estimate"] = {"runs": chances.runs, "mean_margin": chances.mean_margin}
     if study.passing:
         is_short = study.passing.is_exact and study.passing.value.denominator.bit_length() < 10_000
-        fields["chance"] = number(study.passing)
+        fields["chance"] = study.passing.as_float()
         fields["chance_fraction"] = str(study.passing.value) if is_short else None
     for key, named in (("outcomes", chances.outcomes), ("also", chances.asides)):
         if named:
-            fields[key] = {name: number(chance) for name, chance in named.items()}
+            fields[key] = {name: chance.as_float() for name, chance in named.items()}
     fields |= _extras(study, overlay)
     rows = table.rows(*shown_rows(study, Fraction(1, 10**12)))
     names = "exactly", "at_least", "at_most"
     fields["values"] = [
         {"value": row.value}
         | {
-            name: max(weight / table.total, 5e-324)
+            name: share_of(weight, table.total)
             for name, weight in zip(names, row[1:4], strict=True)
         }
         for row in rows
@@ -82,7 +77,7 @@ def _extras(study: Study, overlay: Overlay | None) -> dict[str, Any]:
         count, total = study.pool
         fields["successes"] = {
             "expected": float(count.moments.mean),
-            "at_least_one": number(count.between(1, math.inf)),
+            "at_least_one": count.between(1, math.inf).as_float(),
             "sum_mean": float(total.moments.mean),
             "sum_sd": total.sd,
         }
@@ -92,7 +87,7 @@ def _extras(study: Study, overlay: Overlay | None) -> dict[str, Any]:
         fields["repeats"] = {
             "count": repeats,
             "expected_highest_first": summary.expected_ranks(study.table, repeats),
-            "at_least_once": number(study.passing.at_least_once(repeats))
+            "at_least_once": study.passing.at_least_once(repeats).as_float()
             if study.passing
             else None,
         }

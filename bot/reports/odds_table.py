@@ -1,7 +1,7 @@
 """Every total with its three chances: as a short table, and as a spreadsheet."""
 
 from collections.abc import Iterator
-from decimal import MIN_EMIN, Context
+from decimal import MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from flint import fmpq
@@ -89,8 +89,13 @@ def _sheet(
     for study, (start, stop) in zip(studies, slices, strict=True):
         name, total = _name(study), study.table.total
         for row in study.table.rows(start, stop):
-            cells = (name, row.value, *(_DIGITS.divide(weight, total) for weight in row[1:4]))
+            cells = (name, row.value, *(_decimal(weight, total) for weight in row[1:4]))
             yield cells + _fractions(row, total, study) if fractions else cells
+
+
+def _decimal(weight: int, total: int) -> Decimal:
+    share = _DIGITS.divide(weight, total)
+    return share.next_minus(_DIGITS) if share == 1 and weight < total else share
 
 
 def _fractions(row: Row, total: int, study: Study) -> tuple[str, ...]:

@@ -9,7 +9,6 @@ from bot.charts.layout import Axis
 from bot.charts.spec import Histogram, Mark, View
 from bot.questions import StatQuestion
 from bot.reply import RefusalError, Reply, pointing_at
-from bot.reports.odds_data import number
 from bot.reports.study import deviation, require_exact
 from bot.text import Line, Piece, bold, listed, shortened, small
 from engine import stat_arrays
@@ -192,7 +191,7 @@ def _data(check: _Check) -> dict[str, Any]:
         "tries": check.tries,
         "verdict": check.verdict()[0].lower(),
         "modifier_sum": check.modifier_sum,
-        **{name: number(chance) for name, chance in chances.items()},
+        **{name: chance.as_float() for name, chance in chances.items()},
         "modifier_sum_mean": float(check.sums.moments.mean),
         "modifier_sum_sd": check.sums.sd,
         "modifier_sum_median": float(check.table.median()),

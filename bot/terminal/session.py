@@ -7,6 +7,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from bot.command import Answer, Context, Question, TerminalWishes
@@ -57,10 +58,9 @@ def _answer(arguments: argparse.Namespace) -> Reply:
     draws = random.Random(seed)
     parts = ("data",) * flags.get("json", False) + ("csv",) * bool(csv)
     with _progress(flags.get("simulate"), options[first].count(";") + 1) as progress:
+        dice = None if seed is None else partial(draws.randint, 1)
         context = Context(
-            _Inline(),
-            draw=None if seed is None else lambda sides: draws.randint(1, sides),
-            terminal=TerminalWishes(parts, seed and abs(seed), progress),
+            _Inline(), terminal=TerminalWishes(parts, seed and abs(seed), dice, progress)
         )
         # Not asyncio.run, which would hold back Ctrl-C until a long simulation had ended.
         with closing(asyncio.new_event_loop()) as loop:

@@ -160,10 +160,23 @@ def _of_dice(node: Dice, evaluator: Evaluator) -> Moments | None:
     )
 
 
+def _explodes_on_top_alone(die: Die) -> bool:
+    is_plain = not (die.reroll.runs or die.reroll_once.runs) and die.clamp is EVERYTHING
+    is_endless = die.explosion in (Explosion.SEPARATE, Explosion.COMPOUND)
+    return is_plain and is_endless and die.explode_on.runs == ((die.faces[-1], math.inf),)
+
+
 def _of_die(die: Die, tally: Tally | None, evaluator: Evaluator) -> Moments | None:
     faces = die.faces
     if isinstance(faces, range) and not tally and die == Die(faces, clamp=EVERYTHING):
         return Moments(Fraction(faces[0] + faces[-1], 2), Fraction(len(faces) ** 2 - 1, 12))
+    if isinstance(faces, range) and not tally and _explodes_on_top_alone(die):
+        # A lower face, and as many top faces as a geometric variable says.
+        top, stops = faces[-1], len(faces) - 1
+        mean = Fraction((faces[0] + top - 1) * stops + 2 * top, 2 * stops)
+        return Moments(
+            mean, Fraction((stops**2 - 1) * stops**2 + 12 * top**2 * len(faces), 12 * stops**2)
+        )
     parts = dice.chain_parts(die, tally, evaluator.budget)
     if parts is None:
         single = dice.summed(1, die, tally, evaluator.digits, evaluator.budget)

@@ -1,5 +1,6 @@
 """What a game is made of: its options, and a rule that asks a `Table` for dice."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,7 +32,8 @@ class Option:
     pattern: str = r"[-+]? *[0-9]+"
 
     def read(self, text: str, span: Span) -> Any:
-        number = int(text.replace(" ", ""))
+        # A pattern may allow letters before the number, as in `d8`.
+        number = int(re.split("[a-z]", text)[-1].replace(" ", ""))
         if not self.low <= number <= self.high:
             limit = f"from {self.low:,} to {self.high:,}"
             raise DiceError(f"{self.meaning.capitalize()} must be {limit}, not {number}.", span)

@@ -1,5 +1,7 @@
 """One round of a Risk battle."""
 
+from dataclasses import replace
+
 from engine.games.game import Game, Result, Table, pool
 
 
@@ -17,7 +19,10 @@ GAME = Game(
     examples=("risk 3 2",),
     summary="Both sides' d6s are sorted and paired from the top, and the defender wins ties. The "
     "value is the pairs the attacker wins minus those lost.",
-    options=(pool("attacking", "the attacker's dice"), pool("defending", "the defender's dice")),
+    options=(
+        pool("attacking", "the attacker's dice"),
+        replace(pool("defending", "the defender's dice"), pattern="(?:vs? *)?[0-9]+"),
+    ),
     outcomes=(),
     value="pairs won minus lost",
     rule=rule,

@@ -2,7 +2,6 @@
 
 import math
 
-from engine.errors import Span
 from engine.games.game import Game, Graded, Option, Table, against, counted, dice, modifier, target
 
 CRITICAL_FAILURE, FAILURE, SUCCESS, RAISE = OUTCOMES = (
@@ -11,11 +10,6 @@ CRITICAL_FAILURE, FAILURE, SUCCESS, RAISE = OUTCOMES = (
     "success",
     "raise",
 )
-
-
-class _TraitDie(Option):
-    def read(self, text: str, span: Span) -> object:
-        return super().read(text.replace("w", "d").rpartition("d")[2], span)
 
 
 def rule(table: Table, sides: int, modifier: int, target: int) -> Graded:
@@ -48,7 +42,7 @@ GAME = Game(
     summary="The higher of the trait die and a wild d6, both acing, plus the modifier. The target "
     "is 4 unless given, with a raise for each full 4 over. Two 1s always fail critically.",
     options=(
-        _TraitDie(
+        Option(
             "sides",
             "a trait die",
             "d{}",

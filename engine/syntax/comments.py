@@ -25,7 +25,7 @@ _TRAPS = (
     ),
     (
         re.compile(
-            r"(?:[+*/<>=≥≤]|(?<!\w)-) *\d+|\b(?:vs|dc|ac|dv|tn)\.? *\d+"
+            r"(?:[+*/<>=≥≤]|(?<!\w)-) *\d+|\b(?:vs|versus|dc|ac|dv|tn)\.? *\d+"
             r"|\b(?:adv|dis|advantage|disadvantage|k[hl]\d+)\b"
         ),
         "{} comes after a comment, so it would not count.",
@@ -41,3 +41,13 @@ def check_plain_words(text: str, start: int, end: int) -> None:
         if found := pattern.search(words):
             span = start + found.start(), start + found.end()
             raise DiceError(problem.format(quote(found[0])), span, hint)
+
+
+def check_not_a_repeat(text: str, mark: int, end: int) -> None:
+    """To some bots `3#1d20` is three rolls. Here it would be the number 3, with a comment."""
+    if re.compile(r" *\d*[dw][0-9%f]").match(text, mark + 1, end):
+        raise DiceError(
+            "The dice after this are a comment, and would not be rolled.",
+            (mark, mark + 1),
+            "To repeat a roll, write `3x1d20`.",
+        )

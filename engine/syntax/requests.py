@@ -9,7 +9,7 @@ from engine.errors import DiceError, Span, UnknownNameError
 from engine.games.game import GameCall
 from engine.syntax import game_calls
 from engine.syntax.expressions import parse_expression
-from engine.syntax.scanner import nothing_to_roll
+from engine.syntax.mistakes import nothing_to_roll
 from engine.syntax.text import pieces, plain
 from engine.tree import Expression
 

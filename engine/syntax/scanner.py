@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from engine import limits, tree
-from engine.errors import DiceError, Span, UnknownNameError, quote
+from engine.errors import DiceError, Span
 from engine.intervals import simplest
 from engine.matches import Faces
 from engine.operators import (
@@ -20,7 +20,8 @@ from engine.operators import (
     OPERATORS,
     OPERATORS_BEFORE_ROUNDING,
 )
-from engine.syntax.comments import check_plain_words
+from engine.syntax import mistakes
+from engine.syntax.comments import check_not_a_repeat, check_plain_words
 from engine.syntax.modifiers import Modifier
 from engine.syntax.terms import (
     ENDS,
@@ -142,7 +143,9 @@ class _Scanner:
         """Read a value and return True, or read something that leads up to one."""
         found = _OPERAND.match(self.text, self.position, self.end)
         if not found:
-            raise self._no_operand()
+            last = span_of(self.tokens[-1]) if self.tokens else None
+            previous = self.pick.span if self.pick else last
+            raise mistakes.no_value(self.text, self.position, self.end, previous)
         start, end = found.span("operand")
         if found["dice"]:
             if not found["letters"] or is_run_of_modifiers(found["letters"]):
@@ -150,10 +153,10 @@ class _Scanner:
                 number = whole_number(count, (start, end)) if count else 1
                 return self._dice("DICE", found, Term(start, number, None, self._opens_test(0)))
             if not found["count"]:
-                raise self._unknown_name(start)
-            raise self._stray(found.start("letters"))
+                raise mistakes.unknown_name(self.text, start, self.end)
+            raise mistakes.stray(self.text, found.start("letters"), self.end)
         if found["name"]:
-            raise self._unknown_name(start)
+            raise mistakes.unknown_name(self.text, start, self.end)
         if self.pick and not found["open"]:
             raise DiceError("This needs dice after it.", self.pick.span, "Try `best of 2d20`.")
         if found["number"]:
@@ -283,6 +286,8 @@ class _Scanner:
                 return True
             if found["comment"]:
                 self.comment = end, self.end
+                if len(self.tokens) == 1 and not self.dice:
+                    check_not_a_repeat(self.text, start, self.end)
                 break
             if found["advantage"]:
                 self._advantage(found["which"] or found["long"] or "adv", (start, end))
@@ -336,78 +341,13 @@ class _Scanner:
                 operand.span("operand"),
                 "Use `+` to add them, `;` to roll them separately, or `#` before a comment.",
             )
-        raise self._stray(start)
-
-    def _stray(self, start: int) -> DiceError:
-        text = self.text
-        if text[start] == "[":
-            return DiceError("This label is never closed.", (start, start + 1), "Try `2d6[fire]`.")
-        if text[start] == "!":
-            hint = "Write `3d6!+2` to explode, or `#` before a comment."
-            return DiceError("`!` must come straight after dice.", (start, start + 1), hint)
-        if not text[start].isalpha():
-            hint = "Remove it, or start a comment with `#`."
-            return DiceError(f"I can't read {quote(text[start])} here.", (start, start + 1), hint)
-        end = _word_end(text, start, self.end)
-        if self.tokens and self.tokens[-1].type == "NUMBER" and text[start:end] in ("d", "w"):
-            return _no_sides((start, end))
-        while start and text[start - 1].isalpha():
-            start -= 1
-        return DiceError(
-            f"{quote(text[start:end])} is not a modifier I can use here.",
-            (start, end),
-            "Modifiers go straight after dice, like `4d6kh3+2`, `2d6r1` or `8d10cs>=8`.",
-        )
-
-    def _no_operand(self) -> DiceError:
-        rest = self.text[self.position : self.end]
-        start = self.end - len(rest.lstrip())
-        if start < self.end and self.text[start] not in "#),}":
-            return DiceError(
-                f"I expected dice or a number, not {quote(self.text[start])}.",
-                (start, start + 1),
-                "A roll looks like `2d6+3`; a label goes after its dice: `2d6[fire]`.",
-            )
-        if not self.tokens and not self.pick:
-            return nothing_to_roll()
-        span = self.pick.span if self.pick else span_of(self.tokens[-1])
-        return DiceError(
-            f"Something is missing after {quote(self.text[slice(*span)])}.",
-            span,
-            "Add dice or a number, as in `2d6+3`.",
-        )
-
-    def _unknown_name(self, start: int) -> DiceError:
-        span = start, _word_end(self.text, start, self.end)
-        name = self.text[slice(*span)]
-        if name in ("d", "w"):
-            return _no_sides(span)
-        if name in FUNCTIONS or name in FOLDS:
-            return DiceError(f"`{name}` needs brackets.", span, f"Try `{name}(1d6-2)`.")
-        return UnknownNameError(
-            f"I don't know {quote(name)}.",
-            span,
-            "Start with dice and put words last, as in `1d20+5 # stealth`.",
-        )
-
-
-def nothing_to_roll() -> DiceError:
-    return DiceError("There is nothing to roll.", None, "Try `1d20+5` or `4d6kh3`.")
+        raise mistakes.stray(text, start, self.end, self.tokens[-1].type == "NUMBER")
 
 
 def span_of(token: Token) -> Span:
     return token.start_pos, token.end_pos
 
 
-def _no_sides(span: Span) -> DiceError:
-    return DiceError("This die has no number of sides.", span, "Try `d20` or `2d6`.")
-
-
 def _is_dice(text: str, start: int, end: int) -> bool:
     found = _DIE_AFTER_BRACKET.match(text, start, end)
     return found is not None and not found["letters"]
-
-
-def _word_end(text: str, start: int, end: int) -> int:
-    word = re.match(r"\w+", text[start:end])
-    return start + (word.end() if word else 1)

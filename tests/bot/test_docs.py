@@ -50,7 +50,9 @@ def test_the_python_example():
     assert not results.failed
 
 
-@pytest.mark.parametrize("words", [["roll", "d6"], ["odds", "2x3d6!t4 vs 2"], ["statcheck", "8 " * 6]])
+@pytest.mark.parametrize(
+    "words", [["roll", "d6"], ["odds", "2x3d6!t4 vs 2"], ["statcheck", "8 " * 6]]
+)
 def test_every_json_field_is_documented(capsys, words):
     main([*words, "--json"])
     fields = json.loads(capsys.readouterr().out)
@@ -69,10 +71,14 @@ def test_ci_runs_the_readme_s_test_command():
     assert command in page(".ci/run")
 
 
-@pytest.mark.parametrize("file", [ROOT / "README.md", *(ROOT / "docs").glob("*.md")], ids=lambda f: f.name)
+@pytest.mark.parametrize(
+    "file", [ROOT / "README.md", *(ROOT / "docs").glob("*.md")], ids=lambda f: f.name
+)
 def test_links_lead_somewhere(file):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text("utf-8")):
         linked = file.parent / (target or file.name)
         assert linked.exists(), target
-        headings = re.findall(r"^#+ /?(.*)", linked.read_text("utf-8"), re.MULTILINE) if anchor else []
+        headings = (
+            re.findall(r"^#+ /?(.*)", linked.read_text("utf-8"), re.MULTILINE) if anchor else []
+        )
         assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor

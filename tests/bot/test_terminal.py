@@ -123,6 +123,13 @@ def test_an_estimate_says_so(oddsmith):
     assert "Estimate from 200,000 simulated rolls" in text
 
 
+def test_no_file_rounds_a_doubt_to_certainty(oddsmith, tmp_path):
+    data = oddsmith("odds", "500d6 vs 501", "--json", "--csv", tmp_path / "odds.csv")
+    rows = list(csv.DictReader((tmp_path / "odds.csv").read_text().splitlines()))
+    assert 0 < data["values"][0]["exactly"] < data["chance"] == data["values"][1]["at_least"] < 1
+    assert 0 < Fraction(rows[0]["exactly"]) < Fraction(rows[1]["at_least"]) < 1
+
+
 def test_the_csv_has_fractions_and_no_formulas(oddsmith, tmp_path):
     oddsmith("odds", "2d6 # =1+1; d6! # @me", "--csv", tmp_path / "odds.csv")
     rows = list(csv.DictReader((tmp_path / "odds.csv").read_text().splitlines()))

@@ -86,6 +86,12 @@ def test_a_backtick_can_not_end_code():
         ("d20d", [1, 20], "**1** · d20d (**1**☠, ~~20~~)"),
         ("d20+5 vs 15", [8], "**Fail** · **13** vs 15 (-2) · d20 (8)+5 vs 15"),
         ("3d10t8f1", [9, 1, 5], "**0** · 3d10t8f1 (9✓, 1✗, 5)"),
+        (
+            "attack 0 ac 9 dmg (d1)d4+1",
+            [20, 1, 2, 1, 3],
+            "**Critical hit** · 6 damage, 20 vs AC 9 · d20 (**20**★), "
+            "damage (d1 (1) (1))d4 (2) (3)+1",
+        ),
         ("vtm2h1 dc1", [7, 1], "**Success** · 1 success vs 1 · dice (7✓), hunger (1✗)"),
     ],
 )

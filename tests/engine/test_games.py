@@ -156,6 +156,14 @@ def test_genesys_side_results():
     assert asides["advantage"].value == Fraction(sum(net > 0 for net in nets), len(nets))
 
 
+def test_risk_takes_versus():
+    assert (
+        engine.odds("risk 3v2").mean
+        == engine.odds("risk 3 vs 2").mean
+        == engine.odds("risk 3 2").mean
+    )
+
+
 def test_a_pool_too_large_for_exact_odds_is_estimated():
     odds = engine.odds("shadowrun 3000 dc 1000")
     assert not odds.is_exact

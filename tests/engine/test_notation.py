@@ -69,6 +69,8 @@ def test_spellings(written, plain):
         ("1d20 stealth adv", "adv", "#"),
         ("4d6 drop lowst", "drop lowst", "drop lowest"),
         ("d20+d20+5 adv", "adv", "d20a"),
+        ("3#1d20", "#", "3x1d20"),
+        ("1d20 versus 15", "versus 15", "#"),
         ("6d10f1", "f1", "t7f1"),
         ("3d6!!!", "!", "one of"),
         ("d6min5max2", "max2", "Swap"),

@@ -1,5 +1,6 @@
 """/roll, /odds, /statcheck and /help, through the real client."""
 
+import asyncio
 import io
 import re
 
@@ -111,6 +112,11 @@ async def test_large_rolls_fit_discord_and_keep_their_buttons(ann, dice):
     message = await ann.use("roll", dice=dice)
     assert not (await ann.click(message, "Roll again")).private
     assert chart(await ann.click(message, "Odds")).width == 1000
+
+
+async def test_large_rolls_at_the_same_moment_are_rolled_apart(ann):
+    rolls = await asyncio.gather(*(ann.friend().use("roll", dice="5000d1000000") for _ in range(4)))
+    assert len(set(map(total, rolls))) == 4
 
 
 async def test_roll_again_is_credited_to_whoever_clicks(ann):
