@@ -58,6 +58,11 @@ def record_once_seen(context: Context, record: RollRecord) -> None:
     context.after = save
 
 
+def read_results(written: str) -> tuple[tuple[int, int], ...]:
+    pairs = (result.partition("/") for result in written.split(","))
+    return tuple((int(value), int(outcome or -1)) for value, _, outcome in pairs)
+
+
 def _result(rolled: Rolled) -> str:
     subject = rolled.item.subject
     if rolled.outcome and isinstance(subject, GameCall):

@@ -84,9 +84,7 @@ async def _again(context: Context, text: str) -> Reply:
 
 async def _rank(context: Context, payload: str) -> Reply:
     written, _, text = payload.partition("|")
-    pairs = (result.partition("/") for result in written.split(","))
-    results = tuple((int(value), int(outcome or -1)) for value, _, outcome in pairs)
-    question = questions.RankQuestion(text, results)
+    question = questions.RankQuestion(text, rolling.read_results(written))
     return await context.computer.run(context.who.user, questions.rank, question)
 
 

@@ -59,7 +59,9 @@ class _Check:
 
     def _require_possible(self, score: int) -> None:
         chance = self.one.between(score, score)
-        if chance.value <= chance.error:
+        if chance.error * 2 > chance.value:
+            raise RefusalError(f"{shortened(str(score), 20)} is too far out for me to rank.")
+        if not chance.value:
             low, high = self.one.bounds
             hint = "Check the score, or give the dice that were used in `method`."
             if high < score <= high + 6:

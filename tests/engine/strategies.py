@@ -1,6 +1,22 @@
 """Expressions drawn from the grammar, small enough to replay over every draw."""
 
+import os
+
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
+
+# Raises the count, for a longer and random search.
+EXAMPLES = int(os.environ.get("ODDSMITH_EXAMPLES", "0"))
+
+
+def searching(examples):
+    return settings(
+        max_examples=EXAMPLES or examples,
+        derandomize=not EXAMPLES,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
 
 
 def _optional(*choices):

@@ -1,12 +1,11 @@
-"""Generated expressions. ODDSMITH_EXAMPLES raises the count for a longer, random search."""
+"""What must hold for every generated expression."""
 
 import itertools
 import math
-import os
 from collections import Counter
 from fractions import Fraction
 
-from hypothesis import HealthCheck, assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import engine
@@ -20,20 +19,8 @@ from engine.summary import largest_gap
 from engine.syntax.builder import build, parsed
 from engine.syntax.requests import parse
 from engine.syntax.scanner import scan
-from tests.engine.strategies import expressions, near_notation
+from tests.engine.strategies import expressions, near_notation, searching
 from tests.support import assert_roller_matches_odds
-
-EXAMPLES = int(os.environ.get("ODDSMITH_EXAMPLES", "0"))
-
-
-def searching(examples):
-    return settings(
-        max_examples=EXAMPLES or examples,
-        derandomize=not EXAMPLES,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
 
 
 def exact_odds(text):
