@@ -74,7 +74,8 @@ def brief_percent(share: float, places: int = 1, certain: bool = True) -> str:
 
 def brief(chance: Chance, places: int = 1) -> str:
     is_certain = chance.is_exact and chance.value in (0, 1)
-    return "≈" * chance.estimated + brief_percent(float(chance.value), places, is_certain) + "%"
+    digits = brief_percent(float(chance.value), places, is_certain)
+    return "≈" * (chance.estimated and digits[0].isdigit()) + digits + "%"
 
 
 def one_in(chance: Chance) -> str:

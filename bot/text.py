@@ -1,6 +1,6 @@
 """Styled text that belongs to no front end. A plain `str` is always shown literally."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -73,15 +73,6 @@ def small(sentence: str) -> Small:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def listed(parts: Iterable[str], joiner: str = "and") -> str:
-    *others, last = parts
-    return f"{', '.join(others)} {joiner} {last}" if others else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def columns(rows: Sequence[Sequence[str]], text_columns: int = 1) -> Block:

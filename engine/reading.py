@@ -10,6 +10,7 @@ from engine.operators import NEGATE
 from engine.rules import Explosion, Keep, Tally, is_numbered
 from engine.syntax.requests import Item
 from engine.tree import Call, Chain, Check, Dice, Node, Number, Pool
+from engine.words import listed
 
 _FEW_FACES = 3
 
@@ -51,9 +52,9 @@ def _clauses(node: Node) -> list[str]:
             "pass on " + node.comparison.words.format(_phrase(node.right)),
         ]
     if isinstance(node, Pool):
-        start = _listed([_phrase(term) for term in node.terms]) + " as one pool"
+        start = listed([_phrase(term) for term in node.terms]) + " as one pool"
     else:
-        start = _listed([_phrase(member) for member in node.members]) + " as separate totals"
+        start = listed([_phrase(member) for member in node.members]) + " as separate totals"
     return [start, *_pool_stages(node.keeps, node.tally, None)]
 
 
@@ -80,7 +81,7 @@ def _dice(node: Dice) -> list[str]:
     elif isinstance(die.faces, range):
         kind = "Fate dice"
     else:
-        kind = f"dice with faces {_listed([str(face) for face in die.faces])}"
+        kind = f"dice with faces {listed([str(face) for face in die.faces])}"
     if not isinstance(node.number, int):
         clauses = [f"as many {kind} as {_phrase(node.number)}"]
     elif "dice" in kind:
@@ -130,7 +131,7 @@ def _matching(match: Match, faces: Faces | None, plural: bool = True) -> str:
     parts = [_run(low, high, plural) for low, high in match.runs]
     if match.top:
         parts.append("the top face" if plural else "top face")
-    return _listed(parts, "and" if plural else "or")
+    return listed(parts, "and" if plural else "or")
 
 
 def _run(low: End, high: End, plural: bool) -> str:
@@ -139,7 +140,3 @@ def _run(low: End, high: End, plural: bool) -> str:
     if low == -math.inf:
         return f"{high} or less" if high != math.inf else "face"
     return f"{low} or more" if high == math.inf else f"{low} to {high}"
-
-
-def _listed(parts: list[str], joiner: str = "and") -> str:
-    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} {joiner} {parts[-1]}"

@@ -174,7 +174,7 @@ def _annotate(canvas: Canvas, plot: _Plot, chart: Histogram) -> None:
     for position, label in chart.marks:
         x = plot.x(position)
         slot = min(max(round(position), 0), len(chart.slots) - 1)
-        tip = plot.y(max(series.heights[slot] for series in chart.series)) - 34
+        tip = plot.y(max(series.heights[slot] for series in chart.series)) - 42
         if tip > plot.top:
             canvas.line([(x, plot.top), (x, tip)], _MARKED, 3)
         canvas.markers([(x, max(tip, plot.top) - 2)], _MARKED, 11, 5)

@@ -108,7 +108,7 @@ class Axis:
         labels = [figures.brief(chance, 0 if are_whole else 1).strip("≈%") for chance in slots]
         return Series(name, heights, labels)
 
-    def note(self, rolls: Sequence[Chances]) -> str:
+    def note(self, rolls: Sequence[Chances], signed: bool = False) -> str:
         """What is left off the ends, and how wide the bins are."""
         cuts = []
         for word, edge, ends in (
@@ -119,7 +119,7 @@ class Axis:
             if most.value or most.error:
                 amount = figures.brief(most, 2)
                 bound = "up to " if len(rolls) > 1 and "<" not in amount else ""
-                cuts.append(f"{word} {edge:,} ({bound}{amount})")
+                cuts.append(f"{word} {edge:{'+' * signed},} ({bound}{amount})")
         notes = [f"{self.step:,} totals to a bar"] if self.width > 1 else []
         return " · ".join(notes + (["Not shown: " + ", ".join(cuts)] if cuts else []))
 

@@ -9,7 +9,8 @@ from bot.command import Click, Command, Context, Kind, Option
 from bot.records import RollRecord, Scope, now
 from bot.reply import Button, File, Reply
 from bot.spreadsheet import as_csv, literal
-from bot.text import Line, Mention, Moment, Piece, Small, bold, counted, shortened
+from bot.text import Line, Mention, Moment, Piece, Small, bold, shortened
+from engine.words import counted
 
 _PAGE = 8
 _MOST_EXPORTED = 10_000

@@ -6,9 +6,10 @@ from bot import macro_file, macros, markdown
 from bot.command import Command, Context, Kind, Option, Suggestion, Upload
 from bot.records import Owner, StorageError
 from bot.reply import File, RefusalError, Reply
-from bot.text import Line, bold, code, counted, listed, prose, shortened, small
+from bot.text import Line, bold, code, prose, shortened, small
 from engine.errors import quote
 from engine.reading import reading
+from engine.words import counted, listed
 
 
 def _owner(context: Context, server: bool, changing: bool = True) -> Owner:

@@ -5,8 +5,9 @@ from bot.command import Command, Context, Kind, Option, Suggestion
 from bot.records import StatArray, StorageError
 from bot.reply import RefusalError, Reply
 from bot.scores import read_scores
-from bot.text import Line, Mention, Moment, bold, code, counted, shortened, small
+from bot.text import Line, Mention, Moment, bold, code, shortened, small
 from engine.games.game import GameCall
+from engine.words import counted
 
 USUAL_METHOD = "4d6kh3"
 

@@ -6,9 +6,10 @@ from bot import faces, figures
 from bot.charts.spec import Histogram, Mark, Series
 from bot.questions import LuckQuestion
 from bot.reply import Reply
-from bot.text import Line, bold, counted, listed, shortened, small
+from bot.text import Line, bold, shortened, small
 from engine import fairness
 from engine.fairness import Counts
+from engine.words import counted, listed
 
 _NAMES = ((5, "Cursed"), (25, "Unlucky"), (75, "Middling"), (95, "Lucky"), (101, "Charmed"))
 
@@ -70,7 +71,7 @@ def _chart(counts: Counts, period: str) -> Histogram:
     row, thrown = counts[sides], sum(counts[sides])
     mean = Fraction(sum(face * times for face, times in enumerate(row, 1)), thrown)
     shares = [times / thrown for times in row]
-    labels = [figures.brief_percent(share, 0 if sides > 12 else 1) for share in shares]
+    labels = [figures.brief_percent(share) for share in shares]
     every = 1 if sides <= 20 else 10
     return Histogram(
         f"{thrown:,} d{sides} {'throw' if thrown == 1 else 'throws'}, {period}",

@@ -72,13 +72,12 @@ def _histogram(
     what = kinds.pop() if len(kinds) == 1 else "total"
     what = f"number of {what}" if what.endswith("s") else what.replace("damage", "damage total")
     notes = (
-        _estimated(studies),
         "Dots: simulated" * any(overlays),
         axis.note([s.chances for s in studies]),
     )
     result = Histogram(
         _title(studies),
-        _subtitle(studies),
+        " · ".join(filter(None, (_estimated(studies), _subtitle(studies)))),
         _AXES[view].format(what),
         axis.slots(),
         axis.ticks(),
@@ -138,4 +137,4 @@ def _subtitle(studies: list[Study]) -> str:
 
 def _estimated(studies: list[Study]) -> str:
     runs = [study.chances.runs for study in studies if study.chances.runs]
-    return f"Estimate, {min(runs):,} rolls" if runs else ""
+    return f"Estimate from {min(runs):,} rolls" if runs else ""

@@ -1,10 +1,10 @@
 """Every total with its three chances: as a short table, and as a spreadsheet."""
 
 from collections.abc import Iterator
-from decimal import MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from bot import figures, markdown
 from bot.reply import File
@@ -19,7 +19,7 @@ _MOST_TERMINAL_ROWS = 1_000
 _HEADER = ("roll", "value", "exactly", "at_least", "at_most")
 _FRACTIONS = ("exactly_fraction", "at_least_fraction", "at_most_fraction")
 _ROW_BYTES = 70
-_DIGITS = Context(prec=12, Emin=MIN_EMIN)
+_NEARLY_ONE = Decimal("0.999999999999")
 
 
 def shown_rows(study: Study, negligible: Fraction) -> tuple[int, int]:
@@ -37,7 +37,7 @@ def lines(studies: list[Study], room: int | None) -> list[Line]:
     for letter, study in zip(LETTERS, studies, strict=False):
         start, stop = shown_rows(study, Fraction(1, 1_000))
         if stop - start > (_MOST_ROWS if room else _MOST_TERMINAL_ROWS):
-            return [small("There are too many totals to list here; the CSV file has them.")]
+            return [small("There are too many totals to list here.")]
         rows = [("", "exactly", "at least", "at most")]
         for row in study.table.rows(start, stop):
             value = row.value
@@ -53,7 +53,7 @@ def lines(studies: list[Study], room: int | None) -> list[Line]:
         if stop - start < len(study.table):
             shown.append(small("The totals go on without end."))
     if room and not markdown.fits(shown, room):
-        return [small("There are too many totals to list here; the CSV file has them.")]
+        return [small("There are too many totals to list here.")]
     return shown
 
 
@@ -94,8 +94,9 @@ def _sheet(
 
 
 def _decimal(weight: int, total: int) -> Decimal:
-    share = _DIGITS.divide(weight, total)
-    return share.next_minus(_DIGITS) if share == 1 and weight < total else share
+    # FLINT's reals, as a float can't hold 1e-700 and Decimal is slow to take in huge integers.
+    share = Decimal((arb(weight) / arb(total)).str(12, radius=False)).normalize()
+    return _NEARLY_ONE if share == 1 and weight < total else share
 
 
 def _fractions(row: Row, total: int, study: Study) -> tuple[str, ...]:

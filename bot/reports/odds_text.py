@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from bot import figures
 from bot.reports.study import Study, deviation, mean_of
-from bot.text import Line, Piece, Small, bold, listed, prose, shortened, small
+from bot.text import Line, Piece, Small, bold, prose, shortened, small
 from engine import summary as facts
 from engine.chance import Chance
 from engine.chances import Chances
 from engine.games.game import GameCall
+from engine.words import listed
 
 _MOST_RANKS = 12
 

@@ -10,7 +10,7 @@ from bot.charts.spec import Histogram, Mark, View
 from bot.questions import StatQuestion
 from bot.reply import RefusalError, Reply, pointing_at
 from bot.reports.study import deviation, require_exact
-from bot.text import Line, Piece, bold, listed, shortened, small
+from bot.text import Line, Piece, bold, shortened, small
 from engine import stat_arrays
 from engine.chance import Chance
 from engine.chances import Chances
@@ -18,6 +18,7 @@ from engine.errors import quote
 from engine.summary import Table
 from engine.syntax.requests import parse
 from engine.tree import Expression
+from engine.words import listed
 
 _LUCKY = (
     (Fraction(1, 1_000), "Extraordinarily lucky"),
@@ -168,7 +169,7 @@ def _chart(check: _Check) -> Histogram:
         axis.slots(),
         axis.ticks(signed=True),
         series,
-        axis.note([chances for _, chances, _ in shown]),
+        axis.note([chances for _, chances, _ in shown], signed=True),
         Mark(
             axis.position(mean),
             f"mean {figures.decimal(mean, signed=True)} ± {deviation(check.sums)} SD",

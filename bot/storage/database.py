@@ -20,6 +20,8 @@ T = TypeVar("T")
 DEADLINE = 5.0
 
 _LOCK_WAIT = 3.0
+_CLOSING_TIME = 1.0
+_TOO_SLOW = "it did not answer in time"
 _MOST_UNDER_WAY = 200
 _MIGRATION_LOCK = 0x0DD5
 
@@ -78,8 +80,8 @@ class Database:
         for task in pending:
             task.cancel()
         if pending:
-            await asyncio.wait(pending, timeout=DEADLINE)
-        await asyncio.wait([asyncio.create_task(self._engine.dispose())], timeout=DEADLINE)
+            await asyncio.wait(pending, timeout=_CLOSING_TIME)
+        await asyncio.wait([asyncio.create_task(self._engine.dispose())], timeout=_CLOSING_TIME)
 
     async def _within(self, deadline: float, start: Callable[[], Awaitable[T]]) -> T:
         # A cancelled query may take long to wind down, so it runs apart and is not waited for.
@@ -91,7 +93,7 @@ class Database:
         await asyncio.wait([task], timeout=deadline)
         if not task.done():
             task.cancel()
-            raise self._trouble("it did not answer in time")
+            raise self._trouble(_TOO_SLOW)
         if task.cancelled():
             raise StorageError
         if error := task.exception():
@@ -144,6 +146,8 @@ def _described(error: BaseException) -> str:
     if isinstance(error, CommandError):
         return "it was written by a newer Oddsmith; upgrade, or restore a backup"
     cause = getattr(error, "orig", None) or error
+    if isinstance(cause, TimeoutError):
+        return _TOO_SLOW
     if isinstance(cause, OSError):
         return cause.strerror or type(cause).__name__
     state = getattr(cause, "sqlstate", None) or ""

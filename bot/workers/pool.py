@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from bot.command import Answer, Question
 from bot.reply import RefusalError
-from bot.text import counted
 from bot.workers.child import Ending, Outcome
 from bot.workers.fair_queue import FairQueue, Rates
 from bot.workers.process import Worker, WorkerDiedError
+from engine.words import counted
 
 MOST_WAITING = 100
 MOST_FOR_ONE_USER = 8

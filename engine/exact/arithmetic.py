@@ -9,7 +9,7 @@ from functools import reduce
 from flint import fmpz_poly
 
 from engine import intervals
-from engine.exact.budget import Budget, fits_polynomial
+from engine.exact.budget import PRODUCT_SCRATCH, Budget, fits_polynomial
 from engine.exact.distribution import (
     Distribution,
     coefficients,
@@ -159,8 +159,10 @@ def _add(a: Distribution, b: Distribution, budget: Budget) -> Distribution:
     length = (a_step * (a_length - 1) + b_step * (b_length - 1)) // (step or 1) + 1
     if length > _SLOTS_PER_PAIR * a.size * b.size:
         return _pairwise(ADD, a, b, budget)
-    price = budget.sums if 1 in (a_length, b_length) else budget.products
-    price(length, a.bits + b.bits)
+    if 1 in (a_length, b_length):
+        budget.sums(length, a.bits + b.bits)
+    else:
+        budget.products(length, a.bits + b.bits, scratch=PRODUCT_SCRATCH)
     return dense(a.poly(step) * b.poly(step), a_low + b_low, step, a.total * b.total)
 
 

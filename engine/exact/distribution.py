@@ -38,14 +38,17 @@ def lattice_of(values: Iterable[Value]) -> Lattice:
     return Lattice(low, step, (rest[-1] - low) // step + 1 if step else 1)
 
 
-def coefficients(poly: fmpz_poly) -> list[int]:
+def _pieces(poly: fmpz_poly) -> Iterable[tuple[int, fmpz_poly]]:
+    """Each with its first power. A million FLINT integers at once take far too much room."""
     if poly.length() <= _CHUNK:
-        return list(map(int, poly.coeffs()))
-    # In pieces, as a million FLINT integers take far more room than their values.
-    pieces = (poly.right_shift(start).truncate(_CHUNK) for start in range(0, len(poly), _CHUNK))
+        return ((0, poly),)
+    return ((at, poly.right_shift(at).truncate(_CHUNK)) for at in range(0, len(poly), _CHUNK))
+
+
+def coefficients(poly: fmpz_poly) -> list[int]:
     weights: list[int] = []
-    for index, piece in enumerate(pieces):
-        weights += [0] * (index * _CHUNK - len(weights))
+    for start, piece in _pieces(poly):
+        weights += [0] * (start - len(weights))
         weights += map(int, piece.coeffs())
     return weights
 
@@ -161,14 +164,16 @@ class Distribution:
         if self._points is not None:
             points = self._points.items()
             return sum(v * w for v, w in points), sum(v * v * w for v, w in points)
-        low, step, _ = self.shape
-        slope = self.poly().derivative()
-        known, first = self.known, int(slope(1))
-        second = int(slope.derivative()(1)) + first
-        return (
-            low * known + step * first,
-            low * low * known + 2 * low * step * first + step * step * second,
-        )
+        lowest, step, _ = self.shape
+        values: Value = 0
+        squares: Value = 0
+        for start, piece in _pieces(self.poly()):
+            low, slope = lowest + start * step, piece.derivative()
+            weight, first = int(piece(1)), int(slope(1))
+            second = int(slope.derivative()(1)) + first
+            values += low * weight + step * first
+            squares += low * low * weight + 2 * low * step * first + step * step * second
+        return values, squares
 
     def with_tail(self, tail: Interval | None) -> "Distribution":
         """The same weights, with what is missing in `tail`. A tail of one value is filled in."""

@@ -8,7 +8,7 @@ from flint import fmpz_poly
 
 from engine import extent, intervals, tree
 from engine.exact import arithmetic, dice
-from engine.exact.budget import Budget
+from engine.exact.budget import SUBSTITUTION_SCRATCH, Budget
 from engine.exact.distribution import Distribution, constant, dense
 from engine.exact.pools import kept_worth
 from engine.exact.windows import pool_worth
@@ -130,7 +130,7 @@ class Evaluator:
         if single.tail or single.span[0] < 0 or single.span[1] > 16 * single.size:
             return None
         length, bits = most * single.span[1] + 1, numbers.bits + most * math.log2(single.total)
-        self.budget.products(float(length), bits, 6)
+        self.budget.products(float(length), bits, 6, SUBSTITUTION_SCRATCH)
         weights = [0] * (most + 1)
         for number, weight in numbers.items():
             tree.check_dice(number, None, node.span)

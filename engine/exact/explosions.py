@@ -6,7 +6,7 @@ from flint import fmpz_poly
 
 from engine import intervals
 from engine.exact import arithmetic
-from engine.exact.budget import Budget
+from engine.exact.budget import SUBSTITUTION_SCRATCH, Budget
 from engine.exact.distribution import Distribution, common_step, constant, dense
 from engine.operators import ADD
 
@@ -64,7 +64,8 @@ def exploding_sum(
     depth = enough_explosions(dice, exploding / total, digits, budget)
     step = common_step(explodes.shape.step if low != high else 0, low)
     length = (max(high, 0) - min(low, 0)) * depth // step + 1
-    budget.products(length, (dice + depth) * math.log2(total), 1 if low == high else 4)
+    times, scratch = (1, 1) if low == high else (4, SUBSTITUTION_SCRATCH)
+    budget.products(length, (dice + depth) * math.log2(total), times, scratch)
     weights = series_weights(dice, total, depth)
     terms = [0] * int((high - low) // step + 1)
     for value, weight in values.items():

@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import fmpz_poly
 
-from engine.exact.budget import Budget
+from engine.exact.budget import Budget, TooCostlyError
 from engine.exact.distribution import Distribution, common_step, dense, sparse
 from engine.intervals import Value
 
@@ -60,8 +60,8 @@ def window_sum(
         kept=kept,
         size=size,
         zero=int if packed else _Terms,
-        price=0.7 + (length * slot / 700 if packed else terms / 6),
         budget=budget,
+        room=budget.room_for(400 + 2 * (length * slot if packed else terms * (100 + slot))),
     )
     shifts = [(each - low) // step * (8 * slot if packed else 1) for each in scores]
     weights = [[table.get(face, 0) for face in faces] for table in tables]
@@ -76,11 +76,13 @@ def window_sum(
 
 
 class _Walk:
+    """`room` is how many states fit in memory."""
+
     def __init__(
-        self, skip: int, kept: int, size: int, zero: Callable[[], Any], price: float, budget: Budget
+        self, skip: int, kept: int, size: int, zero: Callable[[], Any], budget: Budget, room: float
     ) -> None:
         self.skip, self.end, self.size = skip, skip + kept, size
-        self.zero, self.price, self.budget = zero, price, budget
+        self.zero, self.budget, self.room = zero, budget, room
         self.finished = zero()
 
     def run(self, counts: list[int], weights: list[list[int]], shifts: list[int], one: Any) -> Any:
@@ -107,6 +109,13 @@ class _Walk:
                 states = merged
         return states
 
+    def _price(self, state: tuple[int, ...], value: Any, kind: int, shift: int, rest: int) -> float:
+        moves = min(state[kind], self.end - self.size + sum(state)) if rest else 0
+        if isinstance(value, _Terms):
+            return (moves + 3) * (1 + len(value) / 4)
+        bits: int = value.bit_length()
+        return (moves + 3) * (0.7 + (bits * (4 + state[kind] / 30) + shift * moves) / 24_000)
+
     def _place(
         self, states: dict[Any, Any], kind: int, weight: int, shift: int, left: list[int]
     ) -> dict[Any, Any]:
@@ -114,8 +123,7 @@ class _Walk:
         skip, end, rest = self.skip, self.end, left[kind]
         if not any(state[kind] for state in states):
             return states
-        choices = (min(state[kind], end - self.size + sum(state)) * bool(rest) for state in states)
-        self.budget.spend((sum(choices) + 3 * len(states)) * self.price)
+        self.budget.spend(sum(self._price(*each, kind, shift, rest) for each in states.items()))
         after: defaultdict[tuple[int, ...], Any] = defaultdict(self.zero)
         for state, value in states.items():
             dice, placed = state[kind], self.size - sum(state)
@@ -132,6 +140,8 @@ class _Walk:
                     unfinished += ways * rest ** (dice - shown)
                 ways = ways * weight * (dice - shown) // (shown + 1)
                 shown += 1
+                if len(after) > self.room:
+                    raise TooCostlyError
             if dice >= needed:
                 # The window is full, and the other dice may show anything still to come.
                 ways = (weight + rest) ** dice - unfinished

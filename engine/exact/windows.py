@@ -67,7 +67,13 @@ def _one_kind(
         return sparse({worth: die.known**count}, die.total**count) if count else constant(0)
     if kept == count:
         return arithmetic.power(scored(die, tally, budget), count, budget)
-    if not tally and die.shape.length <= 64 * die.size:
+    if tally:
+        # Where scores only rise or only fall with the face, they can be ranked in its place.
+        scores = [tally.score(face) for face, _ in die.items()]
+        if sorted(scores) in (scores, scores[::-1]):
+            window = (start, stop) if scores[0] <= scores[-1] else (count - stop, count - start)
+            return _one_kind(count, scored(die, tally, budget), *window, None, budget)
+    elif die.shape.length <= 64 * die.size:
         if stop == count:
             return keeps.keep_highest(die, count, kept, budget)
         if start == 0:

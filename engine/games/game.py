@@ -212,10 +212,5 @@ class GameCall(NamedTuple):
         return [(option, value) for option, value in values if value is not None]
 
 
-def counted(number: int, noun: str) -> str:
-    plural = "es" if noun.endswith(("s", "x")) else "s"
-    return f"{number} {noun}{'' if number == 1 else plural}"
-
-
 def against(total: int, goal: int | None, word: str = "") -> str:
     return f"{total}" if goal is None else f"{total} vs {word} {goal}".replace("  ", " ")

@@ -5,7 +5,8 @@ from collections import Counter
 
 from engine import limits, tree
 from engine.errors import DiceError, Span
-from engine.games.game import Aside, Face, Game, Handful, Option, Result, Table, counted
+from engine.games.game import Aside, Face, Game, Handful, Option, Result, Table
+from engine.words import counted
 
 FAILURE, SUCCESS = OUTCOMES = ("failure", "success")
 

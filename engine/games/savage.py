@@ -2,7 +2,8 @@
 
 import math
 
-from engine.games.game import Game, Graded, Option, Table, against, counted, dice, modifier, target
+from engine.games.game import Game, Graded, Option, Table, against, dice, modifier, target
+from engine.words import counted
 
 CRITICAL_FAILURE, FAILURE, SUCCESS, RAISE = OUTCOMES = (
     "critical failure",

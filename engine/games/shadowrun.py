@@ -1,6 +1,7 @@
 """A Shadowrun test."""
 
-from engine.games.game import Face, Game, Handful, Result, Table, counted, pool, target
+from engine.games.game import Face, Game, Handful, Result, Table, pool, target
+from engine.words import counted
 
 OUTCOMES = ("critical glitch", "failure with glitch", "failure", "success with glitch", "success")
 

@@ -73,6 +73,7 @@ def test_a_two_sided_tail_is_within_the_promised_error():
         ("20d10!!kh10", None, 10, Fraction(1, 10**20)),
         ("d1000*d1000", Fraction(1001**2, 4), 1, Fraction(1, 10**6)),
         ("d1000000", Fraction(1000001, 2), 1, Fraction(1, 10**6)),
+        ("2d200000kh1", Fraction(200001 * 799999, 1200000), 1, Fraction(1, 200000**2)),
         ("d20!>=2", 210, 1, Fraction(1, 20)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

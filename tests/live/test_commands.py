@@ -89,6 +89,8 @@ async def test_statcheck(ann):
         {"dice": "; ".join(["daggerheart +1 dc 13"] * 6), "table": True},
         {"dice": "50x 100d100", "table": True, "view": "at most"},
         {"dice": "d1000000", "table": True},
+        # Each of these must be priced to fit a worker's default memory.
+        *({"dice": dice} for dice in ("d20!>=2", "d1000000; d999999", "400d6dl1dh1")),
         {"dice": "4d6kh3", "simulate": 1_000_000},
         {"dice": "risk 200 200", "target": 0},
     ],
