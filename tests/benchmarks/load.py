@@ -86,9 +86,9 @@ async def measure():
     async with running() as (discord, bot):
         for rate in RATES:
             waits, _ = await stream(discord, bot, rate, 20)
-            discord.exchanges.clear()
             if waits[-1] > 1000:
-                break
+                break  # Late answers are still on their way, so their exchanges must stay.
+            discord.exchanges.clear()
             held = rate
     print(f"Highest rate held for 20 s with every roll answered within 1 s: {held} a second")
 
