@@ -3,10 +3,9 @@
 import re
 
 from bot.reply import RefusalError, pointing_at
+from engine.abilities import SCORES, modifier
 from engine.errors import quote
 from engine.syntax.text import plain
-
-SCORES = 6
 
 _EXAMPLE = "For example `15 17 16 15 17 15`, or `STR 15 DEX 17 …`."
 _NUMBER = re.compile(
@@ -41,10 +40,10 @@ def read_scores(text: str, bonus: int = 0) -> tuple[int, ...]:
     for order, (after, found) in enumerate(modifiers):
         # A modifier may follow its score, lead it, or stand in a row of six of its own.
         near = scores[max(after - 1, 0) : after + 1] + scores[order : order + 1] * (
-            len(modifiers) == 6
+            len(modifiers) == SCORES
         )
         written = int((found["sign"] or "").strip() + found["digits"])
-        if all(written != (score + extra - 10) // 2 for score in near for extra in (0, bonus)):
+        if all(written != modifier(score + extra) for score in near for extra in (0, bonus)):
             raise RefusalError(
                 f"{written:+} is not the modifier of {scores[max(after - 1, 0)]}.",
                 "Give the scores as they were rolled; a bonus to all of them goes in `bonus`.",

@@ -5,8 +5,8 @@ from bot.command import Command, Context
 from bot.commands.statcheck import METHOD, USUAL_METHOD, one_score
 from bot.records import StorageError
 from bot.reply import RefusalError, Reply, pointing_at
-from bot.scores import SCORES
 from bot.text import Line, Mention, bold, small
+from engine.abilities import SCORES
 from engine.syntax.requests import parse
 
 

@@ -6,6 +6,7 @@ from bot.records import StatArray, StorageError
 from bot.reply import RefusalError, Reply
 from bot.scores import read_scores
 from bot.text import Line, Mention, Moment, bold, code, shortened, small
+from engine.abilities import SCORES
 from engine.games.game import GameCall
 from engine.words import counted
 
@@ -38,7 +39,7 @@ async def run(
 async def one_score(context: Context, method: str) -> str:
     """The method as plain notation that rolls a single score."""
     _, (item, *others) = await macros.resolve(context, method)
-    if others or isinstance(item.subject, GameCall) or item.repeats not in (1, 6):
+    if others or isinstance(item.subject, GameCall) or item.repeats not in (1, SCORES):
         raise RefusalError("A method is the dice for one score.", f"For example `{USUAL_METHOD}`.")
     return item.written
 

@@ -11,7 +11,7 @@ from bot.questions import StatQuestion
 from bot.reply import RefusalError, Reply, pointing_at
 from bot.reports.study import deviation, require_exact
 from bot.text import Line, Piece, bold, shortened, small
-from engine import stat_arrays
+from engine import abilities, stat_arrays
 from engine.chance import Chance
 from engine.chances import Chances
 from engine.errors import quote
@@ -44,16 +44,16 @@ class _Check:
         )
         require_exact(self.sums, "method")
         require_exact(totals, "method")
-        self.modifier_sum = sum(stat_arrays.modifier(score + self.bonus) for score in self.scores)
+        self.modifier_sum = sum(abilities.modifier(score + self.bonus) for score in self.scores)
         self.as_high = self.sums.between(self.modifier_sum, math.inf)
         self.as_low = self.sums.between(-math.inf, self.modifier_sum)
         self.total_as_high = totals.between(sum(self.scores), math.inf)
         self.every_score = stat_arrays.every_score_as_high(self.one, self.scores)
         self.table = Table(self.sums.values)
-        self.cost = stat_arrays.point_buy(self.scores)
-        self.is_standard = tuple(sorted(self.scores, reverse=True)) == stat_arrays.STANDARD_ARRAY
+        self.cost = abilities.point_buy(self.scores)
+        self.is_standard = tuple(sorted(self.scores, reverse=True)) == abilities.STANDARD_ARRAY
         self.is_buyable = (
-            self.cost.fifth is not None and self.cost.fifth <= stat_arrays.POINT_BUY_BUDGET
+            self.cost.fifth is not None and self.cost.fifth <= abilities.POINT_BUY_BUDGET
         )
         self.best_as_high = self.as_high.at_least_once(self.tries)
         self.best_as_low = self.as_low.every_time(self.tries)
@@ -143,7 +143,7 @@ def _lines(check: _Check) -> list[Line]:
 
 def _bought(check: _Check) -> list[Line]:
     fifth, third = check.cost
-    costs = [] if fifth is None else [f"{fifth} of {stat_arrays.POINT_BUY_BUDGET} in 5e"]
+    costs = [] if fifth is None else [f"{fifth} of {abilities.POINT_BUY_BUDGET} in 5e"]
     costs += [] if third is None else [f"{third} in 3.5e"]
     kind = "the standard array" if check.is_standard else "a legal 5e point buy"
     known: list[Piece] = [bold(f"This is {kind}."), " "] if check.is_buyable else []
