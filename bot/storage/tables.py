@@ -1,5 +1,7 @@
 """The schema as it is now. A change here needs a migration in migrations/versions."""
 
+from typing import Any
+
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData()
@@ -10,16 +12,20 @@ def _id(name: str, primary_key: bool = False) -> Column[int]:
     return Column(name, BigInteger, nullable=False, primary_key=primary_key, autoincrement=False)
 
 
+def _record_columns() -> list[Column[Any]]:
+    """What public and secret rolls both hold of a `RollRecord`."""
+    return [
+        *map(_id, ("place_id", "channel_id", "user_id", "at")),
+        Column("typed", Text, nullable=False),
+        Column("entries", Text, nullable=False),
+    ]
+
+
 rolls = Table(
     "rolls",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    _id("place_id"),
-    _id("channel_id"),
-    _id("user_id"),
-    _id("at"),
-    Column("typed", Text, nullable=False),
-    Column("entries", Text, nullable=False),
+    *_record_columns(),
     Column("faces", Text, nullable=False),
     Index("rolls_by_user", "user_id", "place_id", "at", "id"),
     Index("rolls_by_channel", "channel_id", "place_id", "at", "id"),
@@ -51,13 +57,8 @@ secret_rolls = Table(
     "secret_rolls",
     metadata,
     Column("token", Text, primary_key=True),
-    _id("place_id"),
-    _id("channel_id"),
-    _id("user_id"),
+    *_record_columns(),
     _id("viewer_id"),
-    _id("at"),
-    Column("typed", Text, nullable=False),
-    Column("entries", Text, nullable=False),
     Column("content", Text, nullable=False),
     Column("revealed", Boolean, nullable=False),
     Index("secret_rolls_by_user", "user_id"),
