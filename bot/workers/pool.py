@@ -24,6 +24,8 @@ _CACHE_BYTES = 8 * 2**20
 _CACHE_ENTRIES = 500
 _RESTART_PAUSE = 5
 _SMALLER = "Try fewer dice, or fewer rolls at once."
+_BUSY = "I am too busy for that just now.", "Try again in 30 seconds. Ordinary rolls still work."
+_RESTARTING = "I am restarting.", "Try again in a minute."
 
 log = logging.getLogger(__name__)
 
@@ -65,14 +67,13 @@ class Pool:
         self, user: int, job: Callable[[Question], Answer], question: Question, fresh: bool = False
     ) -> Answer:
         self.ration(user)
-        request = pickle.dumps((job, question))
         key = hashlib.blake2b(repr((job.__module__, job.__name__, question)).encode()).digest()
         if key in self._cache:
             self._cache.move_to_end(key)
             outcome = self._cache[key]
         else:
             if key not in self._under_way:
-                self._enqueue(user, key, request, fresh)
+                self._enqueue(user, key, pickle.dumps((job, question)), fresh)
             outcome = await asyncio.shield(self._under_way[key])
         if outcome.ending is Ending.REFUSED:
             raise pickle.loads(outcome.value)
@@ -86,11 +87,11 @@ class Pool:
             slot.cancel()
         await asyncio.wait(self._slots)
         for outcome in list(self._under_way.values()):
-            _settle(outcome, _refusal("I am restarting.", "Try again in a minute."))
+            _settle(outcome, _refusal(*_RESTARTING))
 
     def _enqueue(self, user: int, key: bytes, request: bytes, fresh: bool) -> None:
         if self._is_closing:
-            raise RefusalError("I am restarting.", "Try again in a minute.")
+            raise RefusalError(*_RESTARTING)
         if self._queue.held_by(user) >= MOST_FOR_ONE_USER:
             message = f"You have {MOST_FOR_ONE_USER} requests waiting already."
             raise RefusalError(message, "Try again in 10 seconds, once some are answered.")
@@ -178,9 +179,6 @@ class Pool:
             outcome = _refusal("Something went wrong on my side.", "It has been logged.")
         _settle(job.outcome, outcome)
         return retire
-
-
-_BUSY = "I am too busy for that just now.", "Try again in 30 seconds. Ordinary rolls still work."
 
 
 def _give_up(job: _Job) -> None:
