@@ -1,6 +1,7 @@
 """/macro: save, list, delete, export and import rolls by name."""
 
 import re
+from collections.abc import Mapping
 
 from bot import macro_file, macros, markdown
 from bot.command import Command, Context, Kind, Option, Suggestion, Upload
@@ -35,6 +36,10 @@ async def _write(context: Context, owner: Owner, rolls: dict[str, str]) -> dict[
     return {name: roll for name, roll in before.items() if rolls.get(name, roll) != roll}
 
 
+def _exported(saved: Mapping[str, str], server: bool) -> File:
+    return File("server-rolls.txt" if server else "saved-rolls.txt", macro_file.write(saved))
+
+
 async def save(context: Context, name: str, dice: str, server: bool = False) -> Reply:
     owner, name, dice = _owner(context, server), macros.checked_name(name), " ".join(dice.split())
     personal, shared = await macros.library_of(context)
@@ -66,14 +71,12 @@ async def show(context: Context) -> Reply:
         return Reply([prose("No saved rolls yet. Try `/macro save name:longsword dice:1d8+3`.")])
     lines: list[Line] = []
     files = []
-    for title, file, saved in (
-        ("Yours", "saved-rolls.txt", library.personal),
-        ("This server's", "server-rolls.txt", library.server),
-    ):
+    for server, saved in ((False, library.personal), (True, library.server)):
         if saved:
+            title = "This server's" if server else "Yours"
             lines.append([bold(f"{title} ({len(saved)})")])
             lines += ([f"{name} = ", code(roll)] for name, roll in sorted(saved.items()))
-            files.append(File(file, macro_file.write(saved)))
+            files.append(_exported(saved, server))
     if markdown.fits(lines, markdown.LONGEST_MESSAGE):
         return Reply(lines)
     number = len(library.personal) + len(library.server)
@@ -101,10 +104,9 @@ async def export(context: Context, server: bool = False) -> Reply:
     (saved,) = await context.storage.macros.read([_owner(context, server, changing=False)])
     if not saved:
         raise RefusalError("There are no saved rolls to export.", "`/macro save` makes one.")
-    file = File("server-rolls.txt" if server else "saved-rolls.txt", macro_file.write(saved))
     return Reply(
         [prose(f"{counted(len(saved), 'saved roll')}. `/macro import` reads this file.")],
-        files=[file],
+        files=[_exported(saved, server)],
     )
 
 

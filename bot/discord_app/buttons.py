@@ -26,19 +26,13 @@ async def view_of(reply: Reply, context: Context) -> discord.ui.View | None:
             reply.lines.append(small("I could not save this one, so it has fewer buttons."))
     view = discord.ui.View(timeout=None)
     for button in reply.buttons:
-        if _fits(button) or button.payload in tokens:
-            carried = (
-                _INLINE + button.payload if _fits(button) else _STORED + tokens[button.payload]
-            )
+        if custom_id := _custom_id(button, tokens):
             style = (
                 discord.ButtonStyle.danger if button.dangerous else discord.ButtonStyle.secondary
             )
             view.add_item(
                 discord.ui.Button(
-                    style=style,
-                    label=button.label,
-                    custom_id=button.action + carried,
-                    disabled=button.disabled,
+                    style=style, label=button.label, custom_id=custom_id, disabled=button.disabled
                 )
             )
     # A stopped view is only a layout: discord.py neither stores it nor times it out.
@@ -58,6 +52,12 @@ async def payload_of(custom_id: str, context: Context) -> str:
     if payload is None:
         raise RefusalError("That button's roll has expired or was deleted.", "Type it again.")
     return payload
+
+
+def _custom_id(button: Button, tokens: dict[str, str]) -> str | None:
+    if _fits(button):
+        return button.action + _INLINE + button.payload
+    return button.action + _STORED + tokens[button.payload] if button.payload in tokens else None
 
 
 def _fits(button: Button) -> bool:
