@@ -119,11 +119,8 @@ def _spread(canvas: Canvas, plot: _Plot, mean: float, deviation: float) -> None:
 def _mean(canvas: Canvas, plot: _Plot, chart: Histogram, position: float) -> None:
     """A pointer at the top, and a rule that leaves room for a bar's label."""
     x = plot.x(position)
-    slot = min(max(round(position), 0), len(chart.slots) - 1)
     is_labelled = len(chart.slots) <= 30
-    start = (
-        plot.y(max(series.heights[slot] for series in chart.series)) if is_labelled else plot.top
-    )
+    start = plot.y(_tallest_at(chart, position)) if is_labelled else plot.top
     canvas.line([(x, start), (x, plot.bottom)], _INK, 2, dashed=True)
     canvas.markers([(x, plot.top - 2)], _INK, 8, 5)
 
@@ -173,8 +170,7 @@ def _annotate(canvas: Canvas, plot: _Plot, chart: Histogram) -> None:
     taken: list[tuple[float, float]] = []
     for position, label in chart.marks:
         x = plot.x(position)
-        slot = min(max(round(position), 0), len(chart.slots) - 1)
-        tip = plot.y(max(series.heights[slot] for series in chart.series)) - 42
+        tip = plot.y(_tallest_at(chart, position)) - 42
         if tip > plot.top:
             canvas.line([(x, plot.top), (x, tip)], _MARKED, 3)
         canvas.markers([(x, max(tip, plot.top) - 2)], _MARKED, 11, 5)
@@ -188,6 +184,11 @@ def _annotate(canvas: Canvas, plot: _Plot, chart: Histogram) -> None:
         centre = _inside(plot.x(chart.mean.position), width)
         if all(abs(centre - other) > (width + size) / 2 + 12 for other, size in taken):
             canvas.text(centre, plot.top - 14, chart.mean.label, 22, _FAINT, align=0.5)
+
+
+def _tallest_at(chart: Histogram, position: float) -> float:
+    slot = min(max(round(position), 0), len(chart.slots) - 1)
+    return max(series.heights[slot] for series in chart.series)
 
 
 def _inside(centre: float, width: float) -> float:

@@ -43,16 +43,17 @@ class Axis:
         length = (self.high - self.low) // self.step + 1
         self.is_even = len(values) > _MOST_LABELS or length <= min(most, 8 * len(values) + 20)
         self.width = 1 if length <= most or not self.is_even else _round_up(length / min(most, 120))
+        self._first_to_last = self.step * (self.width - 1)  # Within one bin.
         self.step *= self.width
         self.starts: NDArray[np.int64] = values
         if self.is_even:
             if self.width > 1:
                 self.low -= self.low % self.step - self.low % (self.step // self.width)
             self.starts = np.arange(self.low, self.high + 1, self.step)
-            self.high = int(self.starts[-1]) + self.step - self.step // self.width
+            self.high = int(self.starts[-1]) + self._first_to_last
 
     def slots(self) -> list[str]:
-        extra = self.step - self.step // self.width
+        extra = self._first_to_last
         return [f"{s} to {s + extra}" if extra else str(s) for s in self.starts.tolist()]
 
     def ticks(self, signed: bool = False) -> list[Mark]:
@@ -96,13 +97,7 @@ class Axis:
         heights = self.heights(table, view)
         if len(heights) > 2 * _MOST_LABELS:
             return Series(name, heights)
-        starts = self.starts.tolist()
-        extra = self.step - self.step // self.width
-        ranges = {
-            View.EXACTLY: ((start, start + extra) for start in starts),
-            View.AT_LEAST: ((start, math.inf) for start in starts),
-            View.AT_MOST: ((-math.inf, start + extra) for start in starts),
-        }[view]
+        ranges = (view.totals(low, low + self._first_to_last) for low in self.starts.tolist())
         slots = [chances.as_cut(*ends) for ends in ranges]
         are_whole = all(c.is_exact and (c.value * 100).denominator == 1 for c in slots)
         labels = [figures.brief(chance, 0 if are_whole else 1).strip("≈%") for chance in slots]

@@ -1,5 +1,6 @@
 """What a chart shows, as plain data."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -11,6 +12,13 @@ class View(Enum):
     EXACTLY = "exactly"
     AT_LEAST = "at least"
     AT_MOST = "at most"
+
+    def totals(self, low: int, high: int) -> tuple[float, float]:
+        """The totals counted for a slot that holds `low` to `high`."""
+        return (
+            -math.inf if self is View.AT_MOST else low,
+            math.inf if self is View.AT_LEAST else high,
+        )
 
 
 class Series(NamedTuple):

@@ -30,8 +30,7 @@ def shares_outcomes(studies: list[Study]) -> bool:
 
 
 def goes_by_outcome(studies: list[Study]) -> bool:
-    """An attack is judged by its damage, and other games by their outcomes."""
-    return shares_outcomes(studies) and studies[0].value_name != "damage"
+    return shares_outcomes(studies) and not studies[0].deals_damage
 
 
 def pairs(studies: list[Study]) -> list[Pair]:
@@ -49,7 +48,7 @@ def summary(studies: list[Study]) -> list[Line]:
         if study.passing:
             goal = "" if study.is_test else f" for {study.goal_words}"
             line += ": ", *odds_text.chance_pieces(study.passing), goal
-        elif study.value_name == "damage":
+        elif study.deals_damage:
             line += ": ", bold(study.mean()), " damage per attack"
         lines.append(line)
     if shares_outcomes(studies):
@@ -68,11 +67,11 @@ def summary(studies: list[Study]) -> list[Line]:
 
 
 def details(studies: list[Study], alone: bool) -> list[Line]:
-    lines: list[Line] = []
+    lines = _pair_lines(studies) if alone or len(studies) > _PAIRS_IN_SUMMARY else []
     for letter, study in zip(LETTERS, studies, strict=False):
         lines.append(Small([bold(letter), f" {study.reading(420 // len(studies))}"]))
         lines += odds_text.at_least_once(study) + odds_text.expected_ranks(study, 6)
-    return _pair_lines(studies) * (alone or len(studies) > _PAIRS_IN_SUMMARY) + lines
+    return lines
 
 
 def _figures(letter: str, study: Study) -> tuple[str, str, str, str, str]:

@@ -74,7 +74,7 @@ def _chart(counts: Counts, period: str) -> Histogram:
     labels = [figures.brief_percent(share) for share in shares]
     every = 1 if sides <= 20 else 10
     return Histogram(
-        f"{thrown:,} d{sides} {'throw' if thrown == 1 else 'throws'}, {period}",
+        f"{counted(thrown, f'd{sides} throw')}, {period}",
         f"Average face {figures.decimal(mean)}; a fair d{sides} averages {(sides + 1) / 2:g}",
         "% of throws that showed each face",
         [str(face) for face in range(1, sides + 1)],

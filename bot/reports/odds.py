@@ -27,7 +27,7 @@ def _assembled(
         lines += odds_text.summary(studies[0]) if is_single else comparison.summary(studies)
         lines += overlay.lines(overlays)
         reply.chart = odds_chart.chart(studies, question.view, overlays)
-        reply.has_outcomes = odds_chart.is_of_outcomes(studies) and not any(overlays)
+        reply.has_outcomes = odds_chart.is_of_outcomes(studies, overlays)
         if question.is_terminal:
             reply.sketch = odds_chart.chart(studies, question.view, overlays, most=44)
     if "data" in question.parts:

@@ -24,15 +24,15 @@ def chart(
     marks: Sequence[tuple[int, str]] = (),
     most: int = MOST_SLOTS,
 ) -> Chart:
-    if view is None and is_of_outcomes(studies) and not any(overlays):
+    if view is None and is_of_outcomes(studies, overlays):
         return outcome_chart(studies)
     return _histogram(studies, view or View.EXACTLY, overlays or [None] * len(studies), marks, most)
 
 
-def is_of_outcomes(studies: list[Study]) -> bool:
+def is_of_outcomes(studies: list[Study], overlays: Sequence[Overlay | None]) -> bool:
     """Whether the chart shows named outcomes, unless a view of the values is asked for."""
     is_named = goes_by_outcome(studies) if len(studies) > 1 else shares_outcomes(studies)
-    return is_named and not studies[0].passing
+    return is_named and not studies[0].passing and not any(overlays)
 
 
 def outcome_chart(studies: list[Study], marked: int | None = None) -> Bars:
@@ -43,7 +43,7 @@ def outcome_chart(studies: list[Study], marked: int | None = None) -> Bars:
         series.append(Series(name, [float(chance.value) for chance in chances], labels))
     first = studies[0]
     subtitle = first.reading() if len(studies) == 1 else "Chance of each outcome, worst to best"
-    note = f"{first.mean()} damage per attack" if first.value_name == "damage" else ""
+    note = f"{first.mean()} damage per attack" if first.deals_damage else ""
     names = [name.capitalize() for name in first.chances.outcomes]
     return Bars(_title(studies), subtitle, names, series, _estimated(studies) or note, marked)
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from flint import arb, fmpq
 
 from bot import figures, markdown
+from bot.charts.spec import View
 from bot.reply import File
 from bot.reports.comparison import LETTERS
 from bot.reports.study import Study
@@ -40,12 +41,11 @@ def lines(studies: list[Study], room: int | None) -> list[Line]:
             return [small("There are too many totals to list here.")]
         rows = [("", "exactly", "at least", "at most")]
         for row in study.table.rows(start, stop):
-            value = row.value
-            ranges = (value, value), (value, float("inf")), (-float("inf"), value)
+            ranges = (view.totals(row.value, row.value) for view in View)
             exactly, least, most = (
                 figures.brief(study.chances.as_cut(*ends), 2) for ends in ranges
             )
-            rows.append((str(value), exactly, least, most))
+            rows.append((str(row.value), exactly, least, most))
         shown += (
             [f"{letter} " * (len(studies) > 1), bold(shortened(study.name, 60))],
             columns(rows, 0),

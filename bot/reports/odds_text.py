@@ -10,7 +10,7 @@ from engine import summary as facts
 from engine.chance import Chance
 from engine.chances import Chances
 from engine.games.game import GameCall
-from engine.words import listed
+from engine.words import counted, listed
 
 _MOST_RANKS = 12
 
@@ -20,7 +20,7 @@ def summary(study: Study) -> list[Line]:
     lines = _heading(study) + at_least_once(study)
     if chances.outcomes:
         lines += _named(chances.outcomes)
-        if study.value_name == "damage":
+        if study.deals_damage:
             lines.insert(
                 len(lines) - len(chances.outcomes), [bold(study.mean()), " damage per attack"]
             )
@@ -49,7 +49,7 @@ def details(study: Study, alone: bool) -> list[Line]:
         low, high, chance = facts.within(chances, count)
         ends = max(low, chances.bounds[0]), min(high, chances.bounds[1])
         values = f" ({figures.span(ends)})" if low <= high and not chances.mean_margin else ""
-        words = f"Within {count} deviation{'s' * (count > 1)}{values}: "
+        words = f"Within {counted(count, 'deviation')}{values}: "
         lines.append([words, bold(figures.percent(chance))])
     if study.item.repeats > _MOST_RANKS and alone:
         lines += expected_ranks(study, study.item.repeats)

@@ -36,7 +36,7 @@ def report(question: RankQuestion) -> Reply:
         if ranked < len(question.results):
             lines.append(small(f"That is {ranked} of the {len(question.results)} rolls."))
         first, outcome = studies[0], rolled[0][0][1]
-        if outcome >= 0 and first.value_name != "damage":
+        if outcome >= 0 and not first.deals_damage:
             chart = odds_chart.outcome_chart([first], outcome)
             return Reply(lines + odds_text.estimate_note(studies), chart)
         values = sorted({value for value, _ in rolled[0]})
@@ -47,7 +47,7 @@ def report(question: RankQuestion) -> Reply:
 
 def _standing(study: Study, value: int, outcome: int) -> Line:
     chances = study.chances
-    if outcome >= 0 and study.value_name != "damage":
+    if outcome >= 0 and not study.deals_damage:
         name, exactly = list(chances.outcomes.items())[outcome]
         better = list(chances.outcomes.values())[outcome:]
         at_least = Chance(

@@ -74,6 +74,11 @@ class Study:
         return "successes" if getattr(self.chances.subject.node, "tally", None) else "total"
 
     @property
+    def deals_damage(self) -> bool:
+        """If so it is judged by its value, where other games are judged by their outcomes."""
+        return self.value_name == "damage"
+
+    @property
     def goal_words(self) -> str:
         """What passing means, such as '10 or more'."""
         if self.comparison and isinstance(self.goal, int):
